@@ -1,0 +1,95 @@
+"""Times Covey beside its peers: one run, interleaved, after a warm-up, with answers compared."""
+
+import gc
+import statistics
+import time
+import tracemalloc
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+SECONDS_EACH = 3.0
+MOST_ROUNDS = 25
+LONG_SECONDS = 8.0
+
+
+class PeerAbsentError(Exception):
+    """A peer that is not a Python package, such as R, cannot be found."""
+
+
+@dataclass
+class Race:
+    """One job, done by Covey and by each peer.
+
+    Every runner takes no argument and returns its answer. A peer imports its package inside its
+    runner, so that an absent one is reported and skipped. `agree(ours, theirs)` checks answers.
+    """
+
+    title: str
+    ours: Callable[[], Any]
+    peers: dict[str, Callable[[], Any]] = field(default_factory=dict)
+    agree: Callable[[Any, Any], bool] = lambda ours, theirs: True
+    target: float | None = None
+
+
+@dataclass
+class SelfTimed:
+    """An answer from a runner that keeps its own clock, to leave out the start of a process."""
+
+    answer: Any
+    seconds: float
+
+
+def run(race: Race) -> bool:
+    """Print the race's median times and ratio; return whether all the answers agreed."""
+    print(f"\n{race.title}")
+    runners, answers, warm_up = {}, {}, {}
+    for name, runner in {"covey": race.ours, **race.peers}.items():
+        try:
+            answers[name], warm_up[name] = _time(runner)
+            runners[name] = runner
+        except (ImportError, PeerAbsentError) as error:
+            print(f"  {name:24} absent ({error})")
+    seconds = _interleave(runners, warm_up)
+    ours = seconds.pop("covey")
+    print(f"  {'covey':24} {ours:10.4f} s   peak extra memory {_peak_megabytes(race.ours):.0f} MB")
+    agreed = {name: race.agree(answers["covey"], answers[name]) for name in seconds}
+    for name, theirs in seconds.items():
+        verdict = "agrees" if agreed[name] else "ANSWERS DIFFER"
+        print(f"  {name:24} {theirs:10.4f} s   {theirs / ours:8.1f} x   {verdict}")
+    if seconds and race.target:
+        ratio = min(seconds.values()) / ours
+        outcome = "met" if ratio >= race.target else "SHORT"
+        print(f"  ratio {ratio:.1f}, target {race.target:g}: {outcome}")
+    return all(agreed.values())
+
+
+def _interleave(
+    runners: dict[str, Callable[[], Any]], warm_up: dict[str, float]
+) -> dict[str, float]:
+    # A peer that runs for many seconds gains nothing from a warm-up, so that run is its time.
+    slow = {name for name in runners if warm_up[name] > LONG_SECONDS and name != "covey"}
+    times = {name: [warm_up[name]] if name in slow else [] for name in runners}
+    for _ in range(MOST_ROUNDS):
+        for name, runner in runners.items():
+            if sum(times[name]) < SECONDS_EACH:
+                time.sleep(0.03)  # Lets the last runner's threads stop spinning.
+                times[name].append(_time(runner)[1])
+    return {name: statistics.median(values) for name, values in times.items()}
+
+
+def _time(runner: Callable[[], Any]) -> tuple[Any, float]:
+    start = time.perf_counter()
+    answer = runner()
+    seconds = time.perf_counter() - start
+    return (answer.answer, answer.seconds) if isinstance(answer, SelfTimed) else (answer, seconds)
+
+
+def _peak_megabytes(runner: Callable[[], Any]) -> float:
+    gc.collect()
+    tracemalloc.start()
+    try:
+        runner()
+        return tracemalloc.get_traced_memory()[1] / 1e6
+    finally:
+        tracemalloc.stop()

@@ -1,0 +1,1 @@
+"""Runs kernels over blocks of rows and adds the results in block order."""

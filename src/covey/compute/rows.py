@@ -1,0 +1,129 @@
+"""The block runner: one pass over a table's rows, with the same bits on any number of threads."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from covey.arrays import Floats
+from covey.compute.lanes import WIDTH
+from covey.compute.threads import run_each
+
+# A block's work, in multiply-adds: enough to repay a thread, little enough for Ctrl-C to land.
+_LEAST_WORK = 1_500_000
+_MOST_WORK = 400_000_000
+_USUAL_BLOCKS = 16
+_MOST_ROWS = 1 << 17
+
+Arrays: TypeAlias = tuple[Any, ...]
+Step: TypeAlias = Callable[..., Arrays]
+"""A module-level function ``step(block, *arguments)`` that returns a tuple of arrays or numbers."""
+
+
+@dataclass
+class Block:
+    """Consecutive rows, and their weights.
+
+    A step may keep buffers or bounds in `memo` to speed up the next pass. The memo can vanish at
+    any time, as when a worker is lost, so the step's answer must not depend on it.
+    """
+
+    values: Floats
+    weights: Floats
+    memo: dict[str, Any] = field(default_factory=dict)
+
+
+class Rows(ABC):
+    """Weighted rows that a method passes over, wherever they are held."""
+
+    n_rows: int
+    n_columns: int
+    dtype: np.dtype[Any]
+
+    @abstractmethod
+    def map_blocks(self, step: Step, *arguments: Any) -> list[Arrays]:
+        """Run a step that returns something small, and list its results in block order."""
+
+    @abstractmethod
+    def per_row(self, step: Step, *arguments: Any) -> Arrays:
+        """Run a step that returns arrays with an entry for each row, and join them."""
+
+    @abstractmethod
+    def sample(self, size: int, rng: np.random.Generator) -> "LocalRows":
+        """Draw about `size` rows evenly, or all of them if there are no more."""
+
+    def add_up(self, step: Step, *arguments: Any) -> Arrays:
+        """Run a step that returns sums, and add them in block order."""
+        return add_in_order(self.map_blocks(step, *arguments))
+
+
+class LocalRows(Rows):
+    """Rows in this process's memory.
+
+    `work_per_value` is roughly the multiply-adds that a pass spends on one cell, such as the
+    number of centres. It sets the blocks' size, which never depends on `n_jobs`.
+    """
+
+    def __init__(
+        self,
+        values: Floats,
+        weights: Floats | None = None,
+        *,
+        work_per_value: int = 1,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.n_rows, self.n_columns = values.shape
+        self.dtype = values.dtype
+        self.values = for_kernels(values)
+        self.weights = for_kernels(np.ones(len(values)) if weights is None else weights)
+        self.work_per_value = work_per_value
+        self.n_jobs = n_jobs
+        # Beside its arithmetic, each cell has to be fetched and each row written.
+        spans = block_spans(self.n_rows, (self.n_columns + 2) * (work_per_value + 8))
+        self.blocks = [Block(self.values[span], self.weights[span]) for span in spans]
+
+    def map_blocks(self, step: Step, *arguments: Any) -> list[Arrays]:
+        return run_each(lambda block: step(block, *arguments), self.blocks, self.n_jobs)
+
+    def per_row(self, step: Step, *arguments: Any) -> Arrays:
+        results = self.map_blocks(step, *arguments)
+        return tuple(np.concatenate(parts) for parts in zip(*results, strict=True))
+
+    def sample(self, size: int, rng: np.random.Generator) -> "LocalRows":
+        if size >= self.n_rows:
+            return self
+        return self.take(np.sort(rng.choice(self.n_rows, size, replace=False, shuffle=False)))
+
+    def take(self, rows: Any) -> "LocalRows":
+        """Return some of the rows, with memos of their own."""
+        return self.like(self.values[rows], self.weights[rows])
+
+    def like(self, values: Floats, weights: Floats) -> "LocalRows":
+        """Return other rows, to be run as these are."""
+        return LocalRows(values, weights, work_per_value=self.work_per_value, n_jobs=self.n_jobs)
+
+
+def block_spans(n_rows: int, work_per_row: int) -> list[slice]:
+    """Cut `n_rows` into nearly equal runs of whole tiles."""
+    work = n_rows * work_per_row
+    n_blocks = min(max(work // _LEAST_WORK, 1), _USUAL_BLOCKS)
+    n_blocks = max(n_blocks, -(-work // _MOST_WORK), -(-n_rows // _MOST_ROWS))
+    size = max(-(-n_rows // (n_blocks * WIDTH)), 1) * WIDTH
+    return [slice(start, min(start + size, n_rows)) for start in range(0, n_rows, size)]
+
+
+def add_in_order(results: Iterable[Arrays]) -> Arrays:
+    """Add tuples of sums, first to last. The answer may be the first tuple itself."""
+    sums, *others = results
+    for other in others:
+        sums = tuple([a + b for a, b in zip(sums, other, strict=True)])
+    return sums
+
+
+def for_kernels(array: Any) -> Any:
+    """Return a C-ordered, read-only view: Numba compiles once for each layout and flag."""
+    view = np.ascontiguousarray(array).view()
+    view.flags.writeable = False
+    return view

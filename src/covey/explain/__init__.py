@@ -1,0 +1,1 @@
+"""Descriptions, profiles, rules and projections: numbers only."""

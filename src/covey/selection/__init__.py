@@ -1,0 +1,1 @@
+"""Whatever refits: choosing k, the verdict and stability."""

@@ -1,0 +1,1 @@
+"""File to typed table, table to feature matrix and back, and table to file."""

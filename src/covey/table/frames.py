@@ -1,0 +1,49 @@
+"""Whatever table the caller holds, as a pandas DataFrame."""
+
+from collections.abc import Collection, Hashable, Iterable
+from difflib import get_close_matches
+from typing import Any
+
+import narwhals as nw
+import numpy as np
+import pandas as pd
+
+from covey.errors import CoveyError
+
+_NAMES_SHOWN = 12
+
+
+def is_dataframe(data: object) -> bool:
+    """Tell whether `data` is a pandas, polars, Arrow or similar table in memory."""
+    return isinstance(data, pd.DataFrame) or nw.dependencies.is_into_dataframe(data)
+
+
+def as_frame(data: Any) -> pd.DataFrame:
+    """Return a dataframe, series, array or list of rows as a DataFrame that is not empty."""
+    if isinstance(data, pd.DataFrame):
+        frame = data
+    elif is_dataframe(data):
+        frame = nw.from_native(data, eager_only=True).to_pandas()
+    elif isinstance(data, pd.Series | dict | list | tuple):
+        frame = pd.DataFrame(data).infer_objects()
+    elif np.ndim(data) in (1, 2):
+        frame = pd.DataFrame(np.asarray(data), copy=False).infer_objects()
+    else:
+        raise CoveyError(f"Expected a table of rows and columns, but got {type(data).__name__}.")
+    if frame.empty:
+        raise CoveyError(f"The table is empty: {len(frame)} rows by {frame.shape[1]} columns.")
+    return frame
+
+
+def check_columns(wanted: Iterable[Hashable], present: Collection[Hashable], option: str) -> None:
+    """Refuse a name that is not a column, and suggest the likeliest one."""
+    for name in wanted:
+        if name in present:
+            continue
+        folded = {str(column).casefold(): column for column in present}
+        if close := get_close_matches(str(name).casefold(), folded, n=1):
+            hint = f"Did you mean {folded[close[0]]!r}?"
+        else:
+            shown = ", ".join(map(repr, list(present)[:_NAMES_SHOWN]))
+            hint = f"The columns are {shown}{', ...' if len(present) > _NAMES_SHOWN else '.'}"
+        raise CoveyError(f"{option} names {name!r}, but there is no such column. {hint}")

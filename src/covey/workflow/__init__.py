@@ -1,0 +1,1 @@
+"""The whole analysis, its model and the model's file."""
