@@ -1,0 +1,145 @@
+"""How well each cluster survives when the rows are resampled."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from covey.arrays import Floats, Ints
+from covey.compute.progress import stage
+from covey.errors import CoveyError, check_count
+from covey.explain.summary import Summary
+from covey.methods.checks import check_weights, count_distinct, make_rng
+from covey.metrics.sampling import sample_within
+from covey.selection.fitting import configure, default_estimator, fit, k_parameter
+from covey.table.matrix import Matrix, as_matrix
+
+WORDS = {"highly stable": 0.85, "stable": 0.75, "doubtful": 0.6, "unstable": 0.0}
+"""The least mean overlap that earns each description, after Hennig."""
+
+MOST_ROWS = 2_000
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Stability:
+    """Each cluster's mean Jaccard overlap with its best match in the resamples."""
+
+    overlaps: pd.DataFrame
+    notes: list[str]
+
+    @property
+    def jaccard(self) -> pd.Series:
+        return self.overlaps.mean().rename("jaccard")
+
+    @property
+    def words(self) -> pd.Series:
+        return self.jaccard.map(_in_words).rename("stability")
+
+    def summary(self) -> Summary:
+        table = pd.concat([self.jaccard, self.words], axis="columns")
+        facts = {"Resamples": len(self.overlaps)}
+        return Summary("Stability under resampling", facts, {"Clusters": table}, self.notes)
+
+    def __repr__(self) -> str:
+        return repr(self.summary())
+
+    def _repr_html_(self) -> str:
+        return self.summary()._repr_html_()
+
+
+def stability(
+    X: Any,
+    estimator: Any = None,
+    *,
+    labels: Any = None,
+    n_resamples: int = 20,
+    sample_weight: Any = None,
+    random_state: Any = 0,
+    n_jobs: int | None = None,
+) -> Stability:
+    """Refit on bootstrap samples, and measure how much of each cluster comes back [1]_.
+
+    A stable cluster need not be a real one: the halves of a long cloud come back every time.
+    `choose_k` gives the verdict on that.
+
+    Parameters
+    ----------
+    X : table or array
+        The rows, already scaled.
+    estimator : clusterer or mixture, optional
+        The method, with its k. If it was fitted on these rows, its clusters are the ones tested.
+    labels : array of int, optional
+        The clusters to test, with -1 for a row in none.
+    n_resamples : int
+        The number of refits, each on at most 2,000 rows drawn within the clusters.
+
+    References
+    ----------
+    .. [1] Hennig (2007), "Cluster-wise assessment of cluster stability",
+       Computational Statistics & Data Analysis 52, 258-271.
+
+    Examples
+    --------
+    >>> from covey import KMeans
+    >>> ages = [[age] for age in (*range(20, 35), *range(60, 70))]
+    >>> stability(ages, KMeans(2)).words.tolist()
+    ['highly stable', 'highly stable']
+    """
+    matrix = as_matrix(X)
+    weights = check_weights(sample_weight, len(matrix))
+    n_resamples = check_count("n_resamples", n_resamples)
+    rng = make_rng(random_state)
+    estimator = default_estimator(matrix) if estimator is None else estimator
+    method = configure(estimator, random_state=int(rng.integers(2**31)), n_jobs=n_jobs)
+    labels = _clusters_to_test(labels, estimator, method, matrix, weights)
+    # Rows in no cluster stay in the resamples, where they may come to join one.
+    strata = labels + 1 if weights is None else np.where(weights > 0, labels + 1, -1)
+    rows = sample_within(strata, MOST_ROWS, rng)
+    overlaps = []
+    with stage("Resampling", n_resamples) as progress:
+        for _ in range(n_resamples):
+            drawn = np.unique(rng.choice(rows, len(rows)))
+            seeded = configure(method, random_state=int(rng.integers(2**31)))
+            overlaps.append(_overlaps(seeded, matrix, weights, labels, drawn))
+            progress.advance()
+    notes = []
+    if len(rows) < np.count_nonzero(strata >= 0):
+        notes.append(f"Stability was measured on {len(rows):,} rows, drawn within each cluster.")
+    table = pd.DataFrame(overlaps).rename_axis(index="resample", columns="cluster")
+    return Stability(table, notes)
+
+
+def _clusters_to_test(
+    labels: Any, estimator: Any, method: Any, matrix: Matrix, weights: Floats | None
+) -> Ints:
+    if labels is None and len(getattr(estimator, "labels_", ())) == len(matrix):
+        labels = estimator.labels_
+    if labels is None:
+        return fit(configure(method), matrix, weights).labels
+    labels = pd.Series(labels).fillna(-1).to_numpy(dtype=np.intp)
+    if len(labels) != len(matrix):
+        raise CoveyError(f"There are {len(labels)} labels for {len(matrix)} rows.")
+    return labels
+
+
+def _overlaps(
+    method: Any, matrix: Matrix, weights: Floats | None, labels: Ints, drawn: Ints
+) -> Floats:
+    """Refit on some rows; return each cluster's best Jaccard overlap, or NaN if it is absent."""
+    rows, mass = matrix.take(drawn), None if weights is None else weights[drawn]
+    k = int(labels.max()) + 1
+    if k_parameter(method) and (n_distinct := count_distinct(rows.values, mass, enough=k)) < k:
+        method = configure(method, n_distinct)
+    found = fit(method, rows, mass).labels + 1
+    width = found.max() + 1
+    shared = np.bincount((labels[drawn] + 1) * width + found, mass, (k + 1) * width)
+    table = shared.reshape(k + 1, width)
+    sizes = table.sum(axis=1, keepdims=True)
+    union = sizes + table.sum(axis=0) - table
+    jaccard = (table / np.where(union > 0, union, 1))[1:, 1:].max(axis=1, initial=0)
+    return np.where(sizes[1:, 0] > 0, jaccard, np.nan)
+
+
+def _in_words(jaccard: float) -> str:
+    return next((words for words, least in WORDS.items() if jaccard >= least), "not measured")
