@@ -1,0 +1,1 @@
+"""How often Covey finds the true k, and how often its verdict is right."""
