@@ -2,14 +2,16 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
+from copy import copy
 from dataclasses import dataclass, field
-from typing import Any, TypeAlias
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 
 from covey.arrays import Floats
 from covey.compute.lanes import WIDTH
 from covey.compute.threads import run_each
+from covey.errors import CoveyError
 
 # A block's work, in multiply-adds: enough to repay a thread, little enough for Ctrl-C to land.
 _LEAST_WORK = 1_500_000
@@ -41,6 +43,8 @@ class Rows(ABC):
     n_rows: int
     n_columns: int
     dtype: np.dtype[Any]
+    spare_jobs: int | None = 1
+    """The `n_jobs` for whole fits side by side, where that beats sharing out each pass."""
 
     @abstractmethod
     def map_blocks(self, step: Step, *arguments: Any) -> list[Arrays]:
@@ -53,6 +57,20 @@ class Rows(ABC):
     @abstractmethod
     def sample(self, size: int, rng: np.random.Generator) -> "LocalRows":
         """Draw about `size` rows evenly, or all of them if there are no more."""
+
+    @abstractmethod
+    def head(self) -> Floats:
+        """Return the values of the first few rows."""
+
+    @abstractmethod
+    def afresh(self) -> Self:
+        """Return the same rows with memos of their own, so that another fit can run alongside."""
+
+    def in_memory(self, need: str) -> "LocalRows":
+        """Return these rows for work that cannot be spread over machines, or refuse `need`."""
+        if not isinstance(self, LocalRows):
+            raise CoveyError(f"{need} needs the table in memory, so it cannot run on Dask.")
+        return self
 
     def add_up(self, step: Step, *arguments: Any) -> Arrays:
         """Run a step that returns sums, and add them in block order."""
@@ -77,12 +95,21 @@ class LocalRows(Rows):
         self.n_rows, self.n_columns = values.shape
         self.dtype = values.dtype
         self.values = for_kernels(values)
-        self.weights = for_kernels(np.ones(len(values)) if weights is None else weights)
         self.work_per_value = work_per_value
         self.n_jobs = n_jobs
         # Beside its arithmetic, each cell has to be fetched and each row written.
-        spans = block_spans(self.n_rows, (self.n_columns + 2) * (work_per_value + 8))
-        self.blocks = [Block(self.values[span], self.weights[span]) for span in spans]
+        work_per_row = (self.n_columns + 2) * (work_per_value + 8)
+        spans = block_spans(self.n_rows, work_per_row)
+        if self.n_rows * work_per_row > _LEAST_WORK and len(spans) < _USUAL_BLOCKS:
+            self.spare_jobs = n_jobs
+        parts = [self.values[span] for span in spans]
+        if weights is None:  # One block's worth of ones serves them all.
+            ones = for_kernels(np.ones(max(map(len, parts), default=1)))
+            self.weights = np.ndarray(self.n_rows, ones.dtype, ones, strides=(0,))
+            self.blocks = [Block(part, ones[: len(part)]) for part in parts]
+        else:
+            self.weights = for_kernels(weights)
+            self.blocks = [Block(self.values[span], self.weights[span]) for span in spans]
 
     def map_blocks(self, step: Step, *arguments: Any) -> list[Arrays]:
         return run_each(lambda block: step(block, *arguments), self.blocks, self.n_jobs)
@@ -96,11 +123,18 @@ class LocalRows(Rows):
             return self
         return self.take(np.sort(rng.choice(self.n_rows, size, replace=False, shuffle=False)))
 
+    def head(self) -> Floats:
+        return self.values[:WIDTH]
+
+    def afresh(self) -> Self:
+        twin = copy(self)
+        twin.blocks = [Block(block.values, block.weights) for block in self.blocks]
+        return twin
+
     def take(self, rows: Any) -> "LocalRows":
-        """Return some of the rows, with memos of their own."""
         return self.like(self.values[rows], self.weights[rows])
 
-    def like(self, values: Floats, weights: Floats) -> "LocalRows":
+    def like(self, values: Floats, weights: Floats | None = None) -> "LocalRows":
         """Return other rows, to be run as these are."""
         return LocalRows(values, weights, work_per_value=self.work_per_value, n_jobs=self.n_jobs)
 

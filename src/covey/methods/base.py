@@ -108,6 +108,28 @@ class Clusterer(ClusterMixin, BaseEstimator, ABC):
         frame = validate_data(self, as_frame(X), skip_check_array=True, reset=False)
         return Matrix.encode(frame, self.columns_)
 
+    def _read_centers(self, given: Any, count: int) -> Floats:
+        """Check the `init` of a method that starts from `count` centres, and encode it."""
+        names = [column.name for column in self.columns_]
+        frame = as_frame(given)
+        if frame.shape != (count, len(names)):
+            raise CoveyError(
+                f"init has shape {frame.shape}, but it needs {count} centres of {len(names)} columns."
+            )
+        by_name = is_dataframe(given) and set(frame.columns) == set(names)
+        centers = Matrix.encode(frame[names] if by_name else frame, self.columns_)
+        if centers.has_blanks:
+            raise CoveyError(
+                "init has a blank, but a starting centre needs a value in every column."
+            )
+        return centers.values
+
+    def _check_has_fit(self) -> None:
+        """Refuse to describe a fit that was not run here."""
+        check_is_fitted(self)
+        if not hasattr(self, "labels_"):
+            raise CoveyError("A model file keeps only what labels new rows. Refit for a summary.")
+
     def _numbers(self, X: Any, *, reset: bool) -> Floats:
         if is_dataframe(X):
             X = as_frame(X)

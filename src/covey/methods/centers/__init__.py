@@ -1,0 +1,1 @@
+"""What the methods with centres share: costs, passes, starts and the estimator's driver."""

@@ -1,0 +1,74 @@
+"""The search that k-means and k-prototypes share, where each row belongs to one cluster."""
+
+from abc import abstractmethod
+
+import numpy as np
+
+from covey.arrays import Floats
+from covey.compute.rows import LocalRows, Rows
+from covey.methods.centers.breathing import breathe
+from covey.methods.centers.estimator import CenterClusterer
+from covey.methods.centers.lloyd import Descent, lloyd, mean_variance
+from covey.methods.centers.place import Errors, errors
+from covey.methods.centers.space import Space
+from covey.methods.centers.starts import Seeder, plus_plus, representatives, try_starts
+from covey.methods.checks import make_rng
+
+_SEARCHES = 2
+_SEARCH_TOL = 1e-4
+_SEARCH_ITERATIONS = 50
+
+
+class HardClusterer(CenterClusterer):
+    """A method that lowers the total cost of the rows at their nearest centres."""
+
+    @abstractmethod
+    def _descend(self, rows: Rows, start: Floats, least_shift: float) -> Descent:
+        """Run the method's own algorithm from one start."""
+
+    def _find_centers(self, rows: Rows, start: Floats | None) -> Floats:
+        space = self._space
+        least_shift = self.tol and self.tol * mean_variance(rows, space)
+        if start is None:
+            rng = make_rng(self.random_state)
+            starts = self._starts(representatives(rows, self.n_clusters, space, rng), rng)
+        else:
+            starts = [start]
+        if len(starts) == 1:
+            self._initial_centers, best = starts[0], self._descend(rows, starts[0], least_shift)
+        else:
+            runs = try_starts(rows, starts, lambda own, at: self._descend(own, at, least_shift))
+            winner = np.argmin([errors(rows, run.centers, space).within.sum() for run in runs])
+            self._initial_centers, best = starts[winner], runs[winner]
+        self.n_iter_, self.converged_ = best.n_iter, best.converged
+        return best.centers
+
+    def _starts(self, sample: LocalRows, rng: np.random.Generator) -> list[Floats]:
+        if self.n_init == "auto":
+            return search(sample, self.n_clusters, self._space, rng, self._seeders[self.init])
+        return self._plain_starts(sample, int(self.n_init), rng)
+
+    def _describe_fit(self, rows: Rows, fit: Errors) -> None:
+        self.inertia_ = float(fit.within.sum())
+
+
+def search(
+    sample: LocalRows,
+    n_clusters: int,
+    space: Space,
+    rng: np.random.Generator,
+    seeder: Seeder = plus_plus,
+) -> list[Floats]:
+    """Return good starts, best first: seeded, settled on the sample, and improved by breathing."""
+    least_shift = _SEARCH_TOL * mean_variance(sample, space)
+
+    def one_search(rows: LocalRows, own_rng: np.random.Generator) -> tuple[Floats, float]:
+        def settle(centers: Floats) -> Floats:
+            return lloyd(rows, centers, space, _SEARCH_ITERATIONS, least_shift).centers
+
+        return breathe(
+            rows, settle(seeder(rows, n_clusters, space, own_rng)), space, settle, own_rng
+        )
+
+    found = sorted(try_starts(sample, rng.spawn(_SEARCHES), one_search), key=lambda pair: pair[1])
+    return [found[0][0]]

@@ -1,0 +1,35 @@
+"""Chooses m: 2, unless that would make centres merge."""
+
+import numpy as np
+
+from covey.arrays import Floats
+from covey.compute.rows import LocalRows
+from covey.methods.centers.lloyd import lloyd
+from covey.methods.centers.place import nearest
+from covey.methods.centers.space import Space
+from covey.methods.fuzzy.descent import Stop, descend
+
+_LADDER = (2.0, 1.7, 1.5, 1.35, 1.25, 1.15, 1.1, 1.05, 1.02)
+_TRIAL = Stop(max_iter=100, tol=1e-4)
+_MERGED = 0.1
+
+
+def choose_m(sample: LocalRows, start: Floats, space: Space) -> float:
+    """Return the largest m of a ladder that keeps the centres apart.
+
+    With many columns, all of a row's distances are alike, and at m=2 the centres drift together.
+    Two have merged when they are a tenth as far apart as the closest two of k-means.
+    """
+    crisp = lloyd(sample.afresh(), start, space, _TRIAL.max_iter).centers
+    merged = _MERGED * _closest_pair(sample, crisp, space)
+    for m in _LADDER:
+        if (
+            _closest_pair(sample, descend(sample, crisp, space.origin, m, _TRIAL).centers, space)
+            >= merged
+        ):
+            break
+    return m
+
+
+def _closest_pair(sample: LocalRows, centers: Floats, space: Space) -> float:
+    return float(np.sqrt(nearest(sample.like(centers), centers, space).next_costs.min()))
