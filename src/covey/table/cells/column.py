@@ -1,0 +1,221 @@
+"""Decides whether one column holds numbers, dates or words, and says what that involved."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow.compute as pc
+
+from covey.arrays import Bools
+from covey.table.cells.dates import DATE, read_dates
+from covey.table.cells.markers import missing_among_numbers, missing_among_words
+from covey.table.cells.numbers import (
+    are_codes,
+    read_numbers,
+    read_plain,
+    whole_if_possible,
+    without_markers,
+)
+from covey.table.cells.text import (
+    Spellings,
+    is_text,
+    matches,
+    merge_variants,
+    to_arrow,
+)
+from covey.table.names import names_identifier
+from covey.table.wording import RowNamer, counted, listed, quoted
+
+_STRAY_SHARE = 0.1
+_MANY_VALUES = 10
+_FEW_SPELLINGS = 1000
+_SAMPLED = 1000
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What is known of a column before its cells are read."""
+
+    name_row: RowNamer
+    decimal: str = "."
+    insist_on_decimal: bool = False
+    dayfirst: bool | None = None
+    is_number: bool = False
+    levels: Collection[str] | None = None
+
+
+@dataclass
+class Typed:
+    """A column's values, and what was learned or decided in reading them.
+
+    `decimal` is the mark that the cells prove. `doubtful` is the position of a cell such as
+    ``1,234`` in a column that proves none.
+    """
+
+    values: Any
+    notes: list[str] = field(default_factory=list)
+    decimal: str | None = None
+    doubtful: int | None = None
+    n_marked: int = 0
+    n_tidied: int = 0
+
+
+def type_column(cells: pd.Series, reading: Reading) -> Typed:
+    """Give a column the type that its cells call for."""
+    cells = _with_plain_type(cells)
+    if cells.dtype.kind == "f":
+        return _without_infinity(cells, reading)
+    if not is_text(cells) and cells.dtype != object:
+        return Typed(cells.array)
+    if is_text(cells) and reading.levels is None and (typed := _as_plain_numbers(cells)):
+        return typed
+    spellings = Spellings.of(cells)
+    if reading.levels is None:
+        missing = missing_among_numbers(spellings.text)
+        typed = _as_numbers(cells.name, spellings, missing, reading)
+        if typed := typed or _as_dates(cells.name, spellings, missing, reading):
+            return _with_counts(typed, spellings, missing)
+    return _as_words(cells.name, spellings, reading)
+
+
+def as_numbers(cells: pd.Series, name_row: RowNamer, decimal: str | None = None) -> Typed:
+    """Read a column as numbers whatever it holds. Dates and durations count days."""
+    if cells.dtype.kind in "mM":
+        since = cells if cells.dtype.kind == "m" else cells - pd.Timestamp(0, tz=cells.dt.tz)
+        cells = since / pd.Timedelta(days=1)
+    elif isinstance(cells.dtype, pd.CategoricalDtype):
+        cells = cells.astype(object)
+    typed = type_column(cells, Reading(name_row, decimal or ".", is_number=True))
+    typed.values = pd.Series(typed.values, copy=False).to_numpy(np.float64, na_value=np.nan)
+    return typed
+
+
+def _with_plain_type(cells: pd.Series) -> pd.Series:
+    """Give Python objects, and Arrow's rarer types, the usual type for what they hold."""
+    if isinstance(cells.dtype, pd.ArrowDtype) and cells.dtype.kind == "O":
+        cells = cells.astype(object)
+    if cells.dtype != object:
+        return cells
+    held = pd.api.types.infer_dtype(cells)
+    if held == "boolean":
+        return cells.astype("boolean" if cells.hasnans else bool)
+    if held == "floating":
+        return pd.Series(whole_if_possible(cells.to_numpy(float, na_value=np.nan)), name=cells.name)
+    return cells.astype("str") if held == "string" else cells
+
+
+def _without_infinity(cells: pd.Series, reading: Reading) -> Typed:
+    infinite = np.isinf(cells.to_numpy(na_value=np.nan))
+    if not infinite.any():
+        return Typed(cells.array)
+    rows = listed(np.flatnonzero(infinite), reading.name_row)
+    note = f"Column {cells.name!r} holds infinity, which counts as blank, in {rows}."
+    return Typed(cells.mask(infinite).array, [note])
+
+
+def _as_plain_numbers(cells: pd.Series) -> Typed | None:
+    text = unmarked = to_arrow(cells)
+    values = read_plain(text)
+    if values is None and matches(text[:_SAMPLED], r"^-?[\d.]+$").any():
+        unmarked = without_markers(text)
+        values = read_plain(unmarked)
+    if values is None:
+        return None
+    has_decimals = matches(unmarked[:_SAMPLED], r"\.").any()
+    n_marked = unmarked.null_count - text.null_count
+    return Typed(values, decimal="." if has_decimals else None, n_marked=n_marked)
+
+
+def _as_numbers(name: Any, spellings: Spellings, missing: Bools, reading: Reading) -> Typed | None:
+    if missing.all() and not reading.is_number:
+        return None
+    numbers = read_numbers(spellings, reading.decimal, insist=reading.insist_on_decimal)
+    is_number = ~np.isnan(numbers.values)
+    stray = ~is_number & ~missing
+    if not reading.is_number and (
+        not _outweighs(spellings, is_number, stray)
+        or are_codes(spellings, is_number)
+        or (stray.any() and names_identifier(name))
+    ):
+        return None
+    typed = Typed(whole_if_possible(numbers.values)[spellings.codes], decimal=numbers.decimal)
+    if numbers.decimal is None and numbers.doubtful.any():
+        typed.doubtful = int(spellings.rows(numbers.doubtful)[0])
+    if numbers.unit == "%":
+        typed.notes.append(f"Column {name!r} holds percentages, read as fractions: 12% is 0.12.")
+    elif numbers.unit:
+        typed.notes.append(f"Column {name!r} is read as numbers in {numbers.unit!r}.")
+    typed.notes += _stray_notes(name, "numbers", spellings, stray, reading)
+    return typed
+
+
+def _outweighs(spellings: Spellings, values: Bools, words: Bools) -> bool:
+    """Tell whether the words are strays among the values, rather than levels beside them."""
+    n_values, n_words = spellings.count(values), spellings.count(words)
+    if n_values <= n_words:
+        return False
+    is_measurement = values.sum() >= max(_MANY_VALUES, 3 * words.sum())
+    return bool(n_words <= max(1, _STRAY_SHARE * (n_values + n_words)) or is_measurement)
+
+
+def _as_dates(name: Any, spellings: Spellings, missing: Bools, reading: Reading) -> Typed | None:
+    if not matches(spellings.text[:_SAMPLED], DATE).any():
+        return None
+    dates = read_dates(spellings.text, reading.dayfirst)
+    is_date = matches(spellings.text, DATE) if dates.doubtful else ~np.isnat(dates.values)
+    stray = ~is_date & ~missing
+    if not _outweighs(spellings, is_date, stray):
+        return None
+    if dates.doubtful:
+        note = (
+            f"Column {name!r} holds dates such as {dates.doubtful!r}, where the day could come "
+            "first or second, so they stay as text. Set dayfirst to true or false to read them."
+        )
+        return Typed(_spread(spellings.text, spellings, missing), [note])
+    notes = _stray_notes(name, "dates", spellings, stray, reading)
+    return Typed(dates.values[spellings.codes], notes)
+
+
+def _as_words(name: Any, spellings: Spellings, reading: Reading) -> Typed:
+    missing = missing_among_words(spellings.text, reading.levels)
+    if missing.all():
+        return _with_counts(Typed(np.full(len(spellings.codes), np.nan)), spellings, missing)
+    text, notes = spellings.text, []
+    # Codes that are nearly all different may well differ only in case.
+    if len(text) <= max(_FEW_SPELLINGS, len(spellings.codes) / 2):
+        text, replaced = merge_variants(spellings, ~missing)
+        if replaced:
+            pairs = listed(list(replaced), lambda old: f"{quoted(old)} as {quoted(replaced[old])}")
+            notes.append(f"Merged spellings in column {name!r}: read {pairs}.")
+    if reading.levels is None and (matches(text, "^NA$") & ~missing).any():
+        notes.append(f"In column {name!r}, NA is read as a code like the others, not as a blank.")
+    return _with_counts(Typed(_spread(text, spellings, missing), notes), spellings, missing)
+
+
+def _spread(text: Any, spellings: Spellings, missing: Bools) -> Any:
+    """Return a cell for every row, from one for each spelling."""
+    return pd.array(pc.if_else(missing, None, text).take(spellings.codes), dtype="str")
+
+
+def _with_counts(typed: Typed, spellings: Spellings, missing: Bools) -> Typed:
+    typed.n_marked = spellings.count(missing & matches(spellings.text, "."))
+    typed.n_tidied = spellings.n_tidied
+    return typed
+
+
+def _stray_notes(
+    name: Any, held: str, spellings: Spellings, stray: Bools, reading: Reading
+) -> list[str]:
+    if not stray.any():
+        return []
+
+    def word(row: int) -> str:
+        return f"{quoted(spellings.text[spellings.codes[row]].as_py())} in {reading.name_row(row)}"
+
+    rows = spellings.rows(stray)
+    return [
+        f"Column {name!r} holds {held}, apart from {counted(len(rows), 'cell')} "
+        f"read as blank: {listed(rows, word)}."
+    ]

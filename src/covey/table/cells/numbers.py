@@ -1,0 +1,165 @@
+"""Numbers as people write them: decimal and thousands marks, signs, currencies and percentages."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from covey.arrays import Bools, Floats, Ints
+from covey.table.cells.markers import missing_among_numbers
+from covey.table.cells.text import EXACT_BELOW, Spellings, Text, as_mask, matches
+
+CURRENCY = (
+    r"(?:[A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF|JPY|CNY|INR|KRW|VND|IDR|BRL|CAD|AUD|SEK|NOK|DKK|PLN|"
+    r"Rp\.?|Rs\.?|kr\.?|zł|Kč|Ft|đ|원|円|元)"
+)
+_DIGITS = r"[.,]?\d(?:[\d.,' ]*\d)?\.?(?:[eE][-+]?\d+)?"
+_PARTS = (
+    rf"^(?P<open>[-+(]?) ?(?P<before>{CURRENCY}?) ?(?P<sign>[-+(]?)(?P<digits>{_DIGITS})"
+    rf"(?P<after> ?(?:{CURRENCY}|%|°[CF]?)| \pL[\pL/²³]{{0,7}}|)(?P<close>[-)]?)$"
+)
+NUMBER = rf"^[-+(\x{{2212}}]? ?{CURRENCY}? ?-?{_DIGITS} ?(?:{CURRENCY}|%)?\)?$"
+"""Matches whatever looks like a number, in any country's style."""
+
+_LOOKALIKES = {"\u2212": "-", "\u2013": "-", "\u2019": "'"}
+_PROBED = 256
+
+
+def _written_with(decimal: str, thousands: str) -> str:
+    """Return the pattern of unsigned numbers with one decimal mark. India groups by twos."""
+    by_threes = rf"[1-9]\d{{0,2}}(?:[{thousands}' ]\d{{3}})+"
+    by_twos = r"[1-9]\d?(?:,\d\d)+,\d{3}" if thousands == "," else by_threes
+    return (
+        rf"^(?:(?:\d+|{by_threes}|{by_twos})(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE][-+]?\d+)?$"
+    )
+
+
+_WITH_POINT = _written_with(".", ",")
+_WITH_COMMA = _written_with(",", ".")
+_SURELY_DECIMAL = r"\.(?:\d\d?|\d{4,})(?:$|[eE])|^-?(?:0|\d{4,})\."
+
+
+@dataclass(frozen=True)
+class Numbers:
+    """The value of each spelling of a column, with NaN for those that are not numbers.
+
+    `decimal` is the mark that the column's own cells prove. `doubtful` flags spellings such as
+    ``1,234``, whose value depends on the mark.
+    """
+
+    values: Floats
+    decimal: str | None
+    doubtful: Bools
+    unit: str
+
+
+def read_plain(text: Text) -> Floats | Ints | None:
+    """Convert a column that holds only numbers as programs write them, else return None.
+
+    This is the quick way for the usual column. It accepts nothing that is open to doubt.
+    """
+    probe = text[:_PROBED]
+    if matches(probe, _SURELY_DECIMAL).any():
+        kind = pa.float64()
+    elif matches(probe, r"^-?\d+$").any() and not _has_leading_zeros(text):
+        kind = pa.int64()
+    else:
+        return None
+    try:
+        # Arrow goes through a whole array before it reports a failure.
+        pc.cast(probe, kind)
+        numbers = pc.cast(text, kind)
+    except pa.ArrowInvalid:
+        return None
+    values = numbers.to_numpy(zero_copy_only=False)
+    if kind == pa.int64():
+        return None if numbers.null_count and np.nanmax(np.abs(values)) >= 10**15 else values
+    return values if np.isfinite(values).sum() == len(values) - numbers.null_count else None
+
+
+def without_markers(text: Text) -> Text:
+    return pc.if_else(missing_among_numbers(text), None, text)
+
+
+def _has_leading_zeros(text: Text) -> bool:
+    zero_first = pc.and_(pc.starts_with(text, "0"), pc.not_equal(text, "0"))
+    return bool(pc.any(zero_first).as_py())
+
+
+def read_numbers(spellings: Spellings, decimal: str = ".", *, insist: bool = False) -> Numbers:
+    """Read every spelling that is a number.
+
+    `decimal` settles doubtful cells where the column's own do not, or everywhere if `insist`.
+    """
+    digits, negative, units = _split(spellings.text)
+    written = np.isnan(spellings.stored)
+    point, comma = matches(digits, _WITH_POINT) & written, matches(digits, _WITH_COMMA) & written
+    for_point, for_comma = spellings.count(point & ~comma), spellings.count(comma & ~point)
+    proved = None if for_point == for_comma == 0 else "." if for_point >= for_comma else ","
+    mark = decimal if insist else proved or decimal
+    by_comma = comma & ~point if mark == "." else comma
+    values = spellings.stored.copy()
+    for chosen, its_mark in ((point & ~by_comma, "."), (by_comma, ",")):
+        values[chosen] = _convert(digits.filter(chosen), its_mark)
+    values[negative & written] *= -1
+    values[np.isinf(values)] = np.nan
+    unit = _apply_unit(values, units, spellings)
+    return Numbers(values, proved, point & comma & matches(digits, "[.,]"), unit)
+
+
+def _split(text: Text) -> tuple[Text, Bools, Text]:
+    """Take each cell apart into its digits, whether it is negative, and its unit."""
+    if matches(text, rf"^(?:-?{_DIGITS}|\D*)$").all():  # Matching is far quicker than capturing.
+        negative = as_mask(pc.starts_with(text, "-"))
+        return pc.ascii_ltrim(text, "-"), negative, pa.nulls(len(text), text.type)
+    for lookalike, sign in _LOOKALIKES.items():
+        text = pc.replace_substring(text, lookalike, sign)
+    opening, before, sign, digits, after, closing = pc.extract_regex(text, _PARTS).flatten()
+    nothing = pa.scalar("", text.type)
+    signs = pc.binary_join_element_wise(opening, sign, closing, nothing)
+    digits = pc.if_else(matches(signs, r"^(?:[-+]|\(\))?$"), digits, None)
+    units = pc.utf8_trim_whitespace(pc.binary_join_element_wise(before, after, nothing))
+    return digits, matches(signs, "[-(]"), units
+
+
+def _convert(digits: Text, decimal: str) -> Floats:
+    for thousands in ".,' ".replace(decimal, ""):
+        digits = pc.replace_substring(digits, thousands, "")
+    return pc.replace_substring(digits, decimal, ".").cast(pa.float64()).to_numpy()
+
+
+def _apply_unit(values: Floats, units: Text, spellings: Spellings) -> str:
+    """Settle the column's one unit. Cells in any other unit are not comparable: they become NaN."""
+    marked = matches(units, ".") & ~np.isnan(values)
+    if not marked.any():
+        return ""
+    found = units.filter(marked).dictionary_encode()
+    commonest = np.bincount(found.indices.to_numpy(), spellings.counts[marked]).argmax()
+    unit = found.dictionary[commonest].as_py()
+    in_unit = marked & as_mask(pc.equal(units, unit))
+    bare = ~marked & ~np.isnan(values)
+    is_sign = matches(pa.array([unit]), f"^(?:{CURRENCY}|%)$")[0]
+    if not is_sign and spellings.count(in_unit) <= spellings.count(bare):
+        values[marked] = np.nan  # "3 weeks" among bare numbers is a remark, not a unit.
+        return ""
+    values[marked & ~in_unit] = np.nan
+    if unit == "%":
+        # Beside 12%, a bare 15 has lost its sign, while 0.15 is already a fraction.
+        lost_sign = bare.any() and np.abs(values[bare]).max() > np.abs(values[in_unit]).mean() / 10
+        values[in_unit | (bare & lost_sign)] /= 100
+    return unit
+
+
+def whole_if_possible(values: Floats) -> Floats | Ints:
+    is_whole = (np.abs(values) < EXACT_BELOW) & (values == np.rint(values))
+    return values.astype(np.int64) if is_whole.all() else values
+
+
+def are_codes(spellings: Spellings, is_number: Bools) -> bool:
+    """Tell whether a column of digits would lose something as numbers: zeros, a + or digits."""
+    text = spellings.text.filter(is_number)
+    if not matches(text, r"^[-+]?\d[\d ]*$").all():
+        return False
+    too_long = matches(text, r"^\d{16}|^\+[\d ]{9}")
+    return bool(matches(text, r"^0\d").any() or too_long.mean() > 0.5)

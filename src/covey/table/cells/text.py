@@ -1,0 +1,137 @@
+"""Cells as text: their distinct spellings, tidied, and the ones that mean the same."""
+
+import datetime
+import re
+import unicodedata
+from dataclasses import dataclass
+from decimal import Decimal
+from numbers import Real
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from covey.arrays import Bools, Floats, Ints
+
+Text: TypeAlias = Any
+"""An Arrow array of strings, whole or in chunks, with null for an empty cell."""
+
+EXACT_BELOW = 2**53
+"""Whole numbers from here up lose digits as floats."""
+
+# Anything but printable ASCII words with one space between them, or a wrapped cell.
+_UNTIDY = r"""[^ -~]|^[ =']| $|  """
+_INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff\x00\x1a"))
+# A quoted cell behind padding, Excel's ="007", and the apostrophe that disarms a formula.
+_WRAPPED = re.compile(r"""(?:\s+|=)"([^"]*)"\s*|'(\s*[-+=@].*)""", re.DOTALL)
+
+
+def as_text(cell: Any) -> str:
+    """Write any cell as a person would: 31.0 as ``31``, midnight as a date, a blank as nothing."""
+    if isinstance(cell, str):
+        return cell
+    if pd.isna(cell) is True:
+        return ""
+    if isinstance(cell, float | np.floating) and cell.is_integer() and abs(float(cell)) < 1e17:
+        return str(int(cell))
+    if isinstance(cell, datetime.datetime):
+        return str(cell).removesuffix(" 00:00:00")
+    return str(cell)
+
+
+def tidy(text: str) -> str:
+    """Remove padding and invisible marks, and compose accents."""
+    if wrapped := _WRAPPED.fullmatch(text):
+        text = wrapped[1] or wrapped[2] or ""
+    return unicodedata.normalize("NFC", " ".join(text.translate(_INVISIBLE).split()))
+
+
+def fold(cell: object) -> str:
+    """Return what all the spellings of one level or name have in common."""
+    return unicodedata.normalize("NFKC", tidy(as_text(cell))).casefold()
+
+
+def matches(text: Text, pattern: str) -> Bools:
+    return as_mask(pc.match_substring_regex(text, pattern))
+
+
+def as_mask(flags: Any) -> Bools:
+    """Return Arrow's booleans as NumPy's, with False for null."""
+    return flags.fill_null(False).to_numpy(zero_copy_only=False)
+
+
+def is_text(cells: pd.Series) -> bool:
+    """Tell whether the column's type allows nothing but text."""
+    return cells.dtype != object and pd.api.types.is_string_dtype(cells.dtype)
+
+
+def to_arrow(cells: pd.Series) -> Text:
+    """Return any column as Arrow text, without a copy if it already is that."""
+    if is_text(cells):
+        return pa.array(cells)
+    return pa.array([as_text(cell) or None for cell in cells.tolist()], pa.large_string())
+
+
+def is_number(cell: object) -> bool:
+    return isinstance(cell, Real | Decimal) and not isinstance(cell, bool)
+
+
+@dataclass(frozen=True)
+class Spellings:
+    """A column as its distinct cells, so that each is studied once however often it occurs.
+
+    Row i holds ``text[codes[i]]``, which is tidy and never null. `stored` has the value of each
+    cell that was stored as a number, and NaN for the others.
+    """
+
+    text: Text
+    codes: Ints
+    counts: Ints
+    stored: Floats
+    n_tidied: int
+
+    @classmethod
+    def of(cls, cells: pd.Series) -> "Spellings":
+        encoded = pc.dictionary_encode(to_arrow(cells), null_encoding="encode")
+        if isinstance(encoded, pa.ChunkedArray):
+            encoded = encoded.combine_chunks()
+        codes = encoded.indices.to_numpy()
+        given = encoded.dictionary.cast(pa.large_string()).fill_null("")
+        counts = np.bincount(codes, minlength=len(given))
+        stored = np.full(len(given), np.nan)
+        if cells.dtype == object:
+            rows = np.flatnonzero([is_number(cell) for cell in cells.tolist()])
+            stored[codes[rows]] = cells.iloc[rows].to_numpy(dtype=np.float64)
+        untidy = pa.array(matches(given, _UNTIDY))
+        tidied = pa.array([tidy(cell) for cell in given.filter(untidy).to_pylist()], given.type)
+        text = pc.replace_with_mask(given, untidy, tidied)
+        return cls(
+            text, codes, counts, stored, int(counts[as_mask(pc.not_equal(text, given))].sum())
+        )
+
+    def count(self, which: Bools) -> int:
+        """Count the cells that have one of some spellings."""
+        return int(self.counts[which].sum())
+
+    def rows(self, which: Bools) -> Ints:
+        return np.flatnonzero(which[self.codes])
+
+    def pick(self, which: Bools) -> list[str]:
+        return self.text.filter(which).to_pylist()
+
+
+def merge_variants(spellings: Spellings, filled: Bools) -> tuple[Text, dict[str, str]]:
+    """Give each level its commonest spelling. Also return the spellings that were replaced."""
+    totals: dict[str, int] = {}
+    given = spellings.pick(filled)
+    for text, count in zip(given, spellings.counts[filled].tolist(), strict=True):
+        totals[text] = totals.get(text, 0) + count
+    winners: dict[str, str] = {}
+    # Between equally common spellings, "Plus" beats "plus", which beats "PLUS".
+    ranked = sorted(totals, key=lambda text: (-totals[text], text.isupper(), text))
+    chosen = {text: winners.setdefault(fold(text), text) for text in ranked}
+    merged = pa.array([chosen[text] for text in given], spellings.text.type)
+    replaced = {text: winner for text, winner in chosen.items() if text != winner}
+    return pc.replace_with_mask(spellings.text, pa.array(filled), merged), replaced

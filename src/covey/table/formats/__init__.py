@@ -1,0 +1,1 @@
+"""Cells out of each kind of file, and back into it."""

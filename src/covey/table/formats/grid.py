@@ -1,0 +1,34 @@
+"""The cells of a text file or a sheet, before anything is known about them."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+from covey.arrays import Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """Rows and columns labelled by their position in the file, counted from 0.
+
+    A sheet has no `separator`. `uneven` gives the number of cells in each line of a text file
+    that has more or fewer than the `usual_width`.
+    """
+
+    cells: pd.DataFrame
+    notes: list[str] = field(default_factory=list)
+    separator: str | None = None
+    usual_width: int = 0
+    uneven: dict[int, int] = field(default_factory=dict)
+    breaks_at: Ints = field(default_factory=lambda: np.empty(0, np.intp))
+    """A row's position for each line break inside its cells."""
+
+    def name_row(self, row: int) -> str:
+        """Name a row as an editor or a spreadsheet numbers it."""
+        if self.separator is None:
+            return f"row {row + 1}"
+        return f"line {row + 1 + np.searchsorted(self.breaks_at, row)}"
+
+    def width_of(self, row: int) -> int:
+        return self.uneven.get(row, self.usual_width)

@@ -1,0 +1,67 @@
+"""Reads the formats that store a table with its names and types: Parquet, SPSS and Stata."""
+
+import io
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+
+from covey.errors import CoveyError
+from covey.table.cells.numbers import whole_if_possible
+from covey.table.cells.text import as_text
+from covey.table.limits import COLUMNS, FILE_BYTES
+
+
+def read_parquet(content: bytes) -> pd.DataFrame:
+    """Read a Parquet file. An index that pandas stored in it becomes the first columns."""
+    from pyarrow.parquet import ParquetFile
+
+    try:
+        file = ParquetFile(pa.BufferReader(content))
+        COLUMNS.check(file.metadata.num_columns, "The table")
+        FILE_BYTES.check(file.metadata.num_rows * file.metadata.num_columns, "The unpacked table")
+        table = file.read()
+    except (pa.ArrowException, OSError) as error:
+        raise CoveyError(f"The Parquet file is damaged or cut short ({error}).") from error
+    # As floats, long whole numbers beside a blank would lose digits.
+    frame = table.to_pandas(integer_object_nulls=True)
+    return with_index_as_columns(frame).reset_index(drop=True)
+
+
+def with_index_as_columns(frame: pd.DataFrame) -> pd.DataFrame:
+    """Turn an index into columns, unless it merely counts rows."""
+    if frame.index.names == [None] and frame.index.dtype.kind in "iu":
+        return frame
+    return frame.reset_index(allow_duplicates=True)
+
+
+def read_statistics(content: bytes, kind: str) -> pd.DataFrame:
+    """Read an SPSS or Stata file, with labels for codes and blanks for declared missing values."""
+    try:
+        import pyreadstat
+    except ImportError as error:
+        raise CoveyError(
+            "SPSS and Stata files need an extra package: pip install 'covey[stats]'."
+        ) from error
+    read = pyreadstat.read_sav if kind == "spss" else pyreadstat.read_dta
+    try:
+        frame, about = read(io.BytesIO(content))
+    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError) as error:
+        raise CoveyError(f"The file is damaged, or is no {kind.upper()} file ({error}).") from error
+    for name in frame.select_dtypes(float):  # SPSS stores even counts as floats.
+        frame[name] = whole_if_possible(frame[name].to_numpy())
+    for name, labels in about.variable_value_labels.items():
+        frame[name] = _labeled(frame[name], labels, about.variable_measure.get(name))
+    return frame
+
+
+def _labeled(codes: pd.Series, labels: dict[Any, str], measure: str | None) -> pd.Series:
+    """Replace codes with labels. A scale with labels at its ends only stays a number."""
+    used = sorted(codes.dropna().unique())
+    if measure != "nominal" and not labels.keys() >= set(used):
+        return codes
+    words = {code: labels.get(code) or as_text(code) for code in used}
+    cells = codes.map(words).astype("str")
+    if measure == "ordinal":
+        return cells.astype(pd.CategoricalDtype(list(dict.fromkeys(words.values())), ordered=True))
+    return cells

@@ -1,0 +1,184 @@
+"""Cuts the table out of a grid, and reports everything that it leaves behind."""
+
+from collections.abc import Collection, Sequence
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from covey.arrays import Ints
+from covey.errors import CoveyError, check_count
+from covey.table.cells.text import as_text, matches, tidy, to_arrow
+from covey.table.formats.grid import Grid
+from covey.table.layout.block import Block, rows_to_study
+from covey.table.layout.footer import find_summaries
+from covey.table.layout.header import Top
+from covey.table.wording import counted, distinct_names, listed, quoted
+
+Header = Literal["auto"] | int | None
+
+_HEAD_ROWS = 100
+_VISIBLE = r"[^\s\p{Z}\x00\x1a]"
+
+
+def extract_table(
+    grid: Grid, header: Header, known_names: Collection[str] = ()
+) -> tuple[pd.DataFrame, list[str]]:
+    """Return the records under their column names, indexed by position in the file, and notes."""
+    cells = _without(grid.cells, _blank_rows(grid.cells))
+    if cells.empty:
+        raise CoveyError("The file is empty.")
+    cut = _Cut(grid, cells)
+    cut.take_header(header, known_names)
+    cut.drop_summaries()
+    cut.check_widths()
+    cut.name_columns()
+    return cut.body, cut.notes
+
+
+class _Cut:
+    """The records of a grid, as they are narrowed down."""
+
+    def __init__(self, grid: Grid, cells: pd.DataFrame) -> None:
+        self.grid = grid
+        self.body = cells
+        self.header_row: int | None = None
+        self.names = [""] * cells.shape[1]
+        self.notes = list(grid.notes)
+
+    def take_header(self, header: Header, known_names: Collection[str]) -> None:
+        if header is None or header is False:
+            return
+        if header != "auto":
+            n_above = 0 if header is True else check_count("header", header, least=0)
+            self._leave_out(np.flatnonzero(self.body.index < n_above), "above the table")
+            self._check_rows_left(f"header={header}, but the file has no rows from there on.")
+        top = Top(Block.of(self.body.iloc[: rows_to_study(self.body, _HEAD_ROWS)]))
+        position, first = top.find_header(known_names) if header == "auto" else (0, 1)
+        self._leave_out(np.arange(first if position is None else position), "above the table")
+        if position is None:
+            self.notes.append(
+                f"The first row, {self.grid.name_row(self.body.index[0])}, looks like data, so "
+                "columns are named by position. Set header if it holds their names."
+            )
+            return
+        self.header_row = self.body.index[0]
+        self.names = _names_at(top.block, position)
+        self.body = self.body.iloc[1:]
+        self._leave_out(np.arange(top.skip_units(first) - first), "of units or descriptions")
+        self._leave_out(self._repeated_headers(), "repeating the column names")
+        self._check_rows_left("The file has column names but no rows.")
+
+    def drop_summaries(self) -> None:
+        n_blank = self.body.index[-1] - self.body.index[0] + 1 - len(self.body)
+        n_blank += self.grid.cells.index[-1] - self.body.index[-1]
+        if n_blank > 0:
+            self.notes.append(f"Left out {counted(n_blank, 'blank row')}.")
+        totals, footnotes = find_summaries(self.body)
+        self._leave_out(footnotes, "of footnotes")
+        self._leave_out(totals, "of totals")
+        self._check_rows_left("The file has totals but no records.")
+
+    def check_widths(self) -> None:
+        """Refuse lines with more cells than there are names, since their cells may have moved."""
+        grid = self.grid
+        if not grid.uneven:
+            return
+        width = grid.usual_width if self.header_row is None else grid.width_of(self.header_row)
+        if width == grid.usual_width - 1 and self._has_row_names():
+            self.names = ["", *self.names[:-1]]
+            width += 1
+        beyond = self.body.iloc[:, width:]
+        if len(long := np.delete(self.body.index, _blank_rows(beyond))):
+            raise CoveyError(
+                f"There are {grid.width_of(long[0])} cells in {grid.name_row(long[0])}, but "
+                f"{counted(width, 'column')}. Put quotation marks around any cell that holds "
+                f"{grid.separator!r}, or set sep or header."
+            )
+        short = [row for row, n in grid.uneven.items() if n < min(width, grid.usual_width)]
+        if len(short := self.body.index.intersection(short)):
+            rows = listed(short, grid.name_row)
+            self.notes.append(f"The last cells are absent, and count as blank, in {rows}.")
+
+    def name_columns(self) -> None:
+        unnamed = [j for j, name in enumerate(self.names) if not name]
+        empty = {j for j in unnamed if len(_blank_rows(self.body.iloc[:, [j]])) == len(self.body)}
+        if n_shown := sum(j < self.grid.usual_width or not self.grid.uneven for j in empty):
+            self.notes.append(f"Left out {counted(n_shown, 'empty column')}.")
+        kept = [j for j in range(len(self.names)) if j not in empty]
+        given = [self.names[j] or f"column_{n}" for n, j in enumerate(kept, 1)]
+        if (
+            self.header_row is not None
+            and not self.names[kept[0]]
+            and self._first_is_distinct(kept[0])
+        ):
+            given[0] = "row_id"
+        names = distinct_names(given)
+        changed = [name for name, j in zip(names, kept, strict=True) if name != self.names[j]]
+        if changed and self.header_row is not None:
+            self.notes.append(f"Named columns whose name was blank or repeated: {listed(changed)}.")
+        self.body = self.body.iloc[:, kept].set_axis(names, axis="columns")
+
+    def _has_row_names(self) -> bool:
+        """R writes no name at all above its row names, so its header is one cell short."""
+        last = self.body.iloc[:, [self.grid.usual_width - 1]]
+        is_last_used = len(_blank_rows(last)) < len(last)
+        return is_last_used and self.grid.usual_width > 2 and self._first_is_distinct(0)
+
+    def _first_is_distinct(self, column: int) -> bool:
+        cells = self.body.iloc[:, column]
+        return cells.is_unique and not cells.hasnans
+
+    def _repeated_headers(self) -> Ints:
+        """Find the header again wherever files were joined end to end."""
+        header = self.grid.cells.loc[self.header_row].dropna()
+        rows = np.arange(len(self.body))
+        for column, name in header.items():
+            cells = (
+                self.body[column] if len(rows) == len(self.body) else self.body[column].iloc[rows]
+            )
+            if not len(rows := rows[(cells == name).to_numpy(bool, na_value=False)]):
+                break
+        return rows if len(header) > 1 else rows[:0]
+
+    def _leave_out(self, positions: Ints, what: str) -> None:
+        def word(position: int) -> str:
+            shown = " ".join(filter(None, map(as_text, self.body.iloc[position, :20])))
+            return f"{self.grid.name_row(self.body.index[position])} ({quoted(tidy(shown))})"
+
+        if len(positions):
+            self.notes.append(
+                f"Left out {counted(len(positions), 'row')} {what}: {listed(positions, word)}."
+            )
+            self.body = _without(self.body, positions)
+
+    def _check_rows_left(self, message: str) -> None:
+        if self.body.empty:
+            raise CoveyError(message)
+
+
+def _names_at(block: Block, position: int) -> list[str]:
+    """Read the names. In a header of two rows, a merged cell has its name in the upper one."""
+    names: Sequence[str] = block.text[position]
+    if position and not block.follows_gap(position) and block.n_filled[position - 1] > 1:
+        return [name or above for name, above in zip(names, block.text[position - 1], strict=True)]
+    return list(names)
+
+
+def _blank_rows(cells: pd.DataFrame) -> Ints:
+    rows = np.arange(len(cells))
+    for _, column in cells.items():
+        some = column if len(rows) == len(cells) else column.iloc[rows]
+        if not len(rows := rows[~matches(to_arrow(some), _VISIBLE)]):
+            break
+    return rows
+
+
+def _without(cells: pd.DataFrame, positions: Ints) -> pd.DataFrame:
+    """Drop rows by position, without copying the others if they form one run."""
+    if not len(positions):
+        return cells
+    kept = np.delete(np.arange(len(cells)), positions)
+    if len(kept) and kept[-1] - kept[0] + 1 == len(kept):
+        return cells.iloc[kept[0] : kept[-1] + 1]
+    return cells.iloc[kept]

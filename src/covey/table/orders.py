@@ -1,0 +1,52 @@
+"""The order of a column's levels, where words such as low, medium and high give one."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from covey.table.cells.text import as_text, fold, is_number
+
+_NEUTRAL = "neutral|neither|undecided"
+_SCALES = (
+    "none, very low, low, medium|moderate|mid|middle|normal|average, high, very high",
+    "none, mild, moderate, severe, very severe",
+    "very small, small, medium, large, very large|extra large",
+    "xxs, xs, s, m, l, xl, xxl, xxxl",
+    "very poor|very bad, poor|bad, fair|average|ok, good, very good, excellent",
+    "never, rarely|seldom, occasionally, sometimes, often|frequently, usually|very often, always",
+    "never, yearly, quarterly, monthly, weekly, daily",
+    "beginner, intermediate, advanced, expert",
+    f"strongly disagree, disagree, somewhat disagree, {_NEUTRAL}|neither agree nor disagree, "
+    "somewhat agree, agree, strongly agree",
+    f"very dissatisfied|very unsatisfied, dissatisfied|unsatisfied, somewhat dissatisfied, "
+    f"{_NEUTRAL}, somewhat satisfied, satisfied, very satisfied",
+    f"very unlikely, unlikely, somewhat unlikely, {_NEUTRAL}, somewhat likely, likely, very likely",
+)
+_RANKS = [
+    {word: rank for rank, step in enumerate(scale.split(", ")) for word in step.split("|")}
+    for scale in _SCALES
+]
+MOST_STEPS = max(map(len, _RANKS))
+
+
+def scale_order(levels: Sequence[Any]) -> list[Any] | None:
+    """Sort the levels if they are all steps of one familiar scale."""
+    words = {level: fold(level).replace("_", " ") for level in levels}
+    for ranks in _RANKS:
+        if ranks.keys() >= set(words.values()):
+            return sorted(levels, key=lambda level: (ranks[words[level]], words[level]))
+    return None
+
+
+def natural_order(levels: Sequence[Any]) -> list[Any]:
+    """Sort levels by a familiar scale, or else as an index would: ``9-12`` before ``13-20``."""
+    if all(map(is_number, levels)):
+        return sorted(levels)
+    return scale_order(levels) or sorted(levels, key=_index_key)
+
+
+def _index_key(level: Any) -> tuple[bool, list[Any]]:
+    text = as_text(level).casefold()
+    pieces = re.split(r"(\d+)", text.lstrip(">"))
+    is_lowest = text.startswith(("<", "under ", "less than "))
+    return not is_lowest, [float(piece) if i % 2 else piece for i, piece in enumerate(pieces)]

@@ -1,0 +1,192 @@
+"""What each column is for, and why."""
+
+import re
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Any, Literal, get_args
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from covey.arrays import Ints
+from covey.errors import CoveyError, check_choice
+from covey.table import identifiers, names
+from covey.table.cells.column import as_numbers
+from covey.table.cells.dates import DATE_OR_TIME
+from covey.table.cells.text import as_text, fold, matches
+from covey.table.frames import check_columns
+from covey.table.orders import MOST_STEPS, natural_order, scale_order
+from covey.table.wording import counted, listed, name_by_index
+
+RoleKind = Literal["number", "category", "ordered", "date", "identifier", "text", "constant"]
+FEATURE_KINDS = ("number", "category", "ordered")
+
+_SAMPLED = 1000
+_FEWEST_FILLED = 0.05
+_SENTENCE = r"^(?:\S+ ){4}"
+_CLUSTER_COLUMN = re.compile(r"cluster(_\d+)?")
+_RESULT_COLUMN = re.compile(r"(cluster_)?(name|confidence|outlier|membership_\d+)(_\d+)?")
+
+
+@dataclass(frozen=True)
+class Role:
+    """A column's kind and the reason for it. `levels` gives an ordered column's order."""
+
+    kind: RoleKind
+    reason: str
+    levels: tuple[Any, ...] = ()
+    set_aside: bool = False
+
+    @property
+    def is_feature(self) -> bool:
+        """Whether the column is clustered unless the user says otherwise."""
+        return self.kind in FEATURE_KINDS and not self.set_aside
+
+
+def assign_roles(
+    table: pd.DataFrame, roles: Mapping[Any, str | Sequence[Any]] | None = None
+) -> dict[Hashable, Role]:
+    """Give every column of a typed table a role.
+
+    `roles` maps a name to a kind, or to a list of levels from lowest to highest.
+    """
+    roles = {} if roles is None else roles
+    if not isinstance(roles, Mapping):
+        raise CoveyError(f"roles={roles!r}, but it must map column names to roles.")
+    check_columns(roles, table.columns, "roles")
+    count_rows = cache(lambda: pd.util.hash_pandas_object(table, index=False).nunique())
+    earlier = _earlier_results(table)
+    assigned = {}
+    for position, (name, cells) in enumerate(table.items()):
+        if name in roles:
+            assigned[name] = _given_role(cells, roles[name])
+            continue
+        role = _infer(cells, position == 0 and table.shape[1] > 1, count_rows)
+        if name in earlier:
+            role = replace(role, reason="it is a result of an earlier run", set_aside=True)
+        elif role.is_feature and (n_filled := cells.count()) < _FEWEST_FILLED * len(cells):
+            role = replace(role, reason=f"it has only {counted(n_filled, 'value')}", set_aside=True)
+        assigned[name] = role
+    return assigned
+
+
+def conform(table: pd.DataFrame, roles: Mapping[Hashable, Role]) -> tuple[pd.DataFrame, list[str]]:
+    """Turn text or dates that were given the role of a number into numbers, with notes."""
+    table, notes = table.copy(deep=False), []
+    for name, role in roles.items():
+        if role.kind == "number" and table[name].dtype.kind not in "iuf":
+            typed = as_numbers(table[name], name_by_index(table.index), table.attrs.get("decimal"))
+            if np.isnan(typed.values).all():
+                raise CoveyError(f"roles makes {name!r} a number, but it holds no numbers.")
+            table[name] = typed.values
+            notes += typed.notes
+    return table, notes
+
+
+def _given_role(cells: pd.Series, role: Any) -> Role:
+    if isinstance(role, list | tuple):
+        order = set(map(fold, role))
+        if len(order) < len(role):
+            raise CoveyError(f"The order given for {cells.name!r} repeats a level: {role!r}.")
+        if absent := [level for level in _levels(cells) if fold(level) not in order]:
+            raise CoveyError(f"The order given for {cells.name!r} must also list {listed(absent)}.")
+        return _ordered(role, "as given")
+    check_choice(f"roles[{cells.name!r}]", role, get_args(RoleKind))
+    if role == "ordered":
+        return _ordered(_own_order(cells) or natural_order(_levels(cells)), "as given")
+    return Role(role, "as given")
+
+
+def _levels(cells: pd.Series) -> list[Any]:
+    found = cells.dropna().drop_duplicates().tolist()
+    return [level if isinstance(level, int | float) else as_text(level) for level in found]
+
+
+def _own_order(cells: pd.Series) -> list[Any] | None:
+    if isinstance(cells.dtype, pd.CategoricalDtype) and cells.cat.ordered:
+        return _levels(cells.cat.categories.to_series())
+    return None
+
+
+def _ordered(levels: Sequence[Any], why: str) -> Role:
+    return Role("ordered", f"{why}, from lowest: {listed(levels, as_text)}", tuple(levels))
+
+
+def _infer(cells: pd.Series, is_first: bool, count_rows: identifiers.RowCounter) -> Role:
+    if not cells.count():
+        return Role("constant", "every cell is blank")
+    if cells.dtype.kind in "iuf":
+        return _infer_from_numbers(cells, is_first, count_rows)
+    if cells.dtype.kind in "mM":
+        return Role("date", "it holds dates or times")
+    counts = cells.value_counts(sort=False)
+    counts = counts[counts > 0]
+    if len(counts) == 1:
+        return Role("constant", "it has one value")
+    if order := _own_order(cells):
+        return _ordered(order, "its type gives an order")
+    return _infer_from_words(cells.name, counts, count_rows)
+
+
+def _infer_from_numbers(
+    cells: pd.Series, is_first: bool, count_rows: identifiers.RowCounter
+) -> Role:
+    numbers = cells.dropna().to_numpy()
+    if numbers.min() == numbers.max():
+        return Role("constant", "it has one value")
+    if not (_are_whole(numbers[:_SAMPLED]) and _are_whole(numbers)):
+        return Role("number", "it holds numbers")
+    values, counts = np.unique(numbers.astype(np.int64), return_counts=True)
+    if values[:3].tolist() == [0, 1]:
+        return Role("category", "it holds only 0 and 1")
+    if _are_packed_dates(values):
+        return Role("date", "it holds dates written as year, month and day")
+    if reason := identifiers.why_numbers_identify(cells, values, counts, is_first, count_rows):
+        return Role("identifier", reason)
+    if names.names_code(cells.name):
+        return Role("category", f"it holds {len(values)} codes")
+    return Role("number", "it holds whole numbers")
+
+
+def _are_whole(numbers: Any) -> bool:
+    if numbers.dtype.kind != "f":
+        return True
+    return bool(((numbers == np.rint(numbers)) & (np.abs(numbers) < np.float64(2**63))).all())
+
+
+def _are_packed_dates(values: Ints) -> bool:
+    if len(values) < 5 or values[0] < 1900_01_01 or values[-1] > 2099_12_31:
+        return False
+    month, day = values // 100 % 100, values % 100
+    return bool(((month >= 1) & (month <= 12) & (day >= 1) & (day <= 31)).all())
+
+
+def _infer_from_words(name: Hashable, tally: pd.Series, count_rows: identifiers.RowCounter) -> Role:
+    some, counts = tally.index[:_SAMPLED].tolist(), tally.to_numpy(dtype=np.int64)
+    levels = pa.array(map(as_text, some), pa.string())
+    if matches(levels, DATE_OR_TIME).mean() > 0.8:
+        return Role("date", "it holds dates or times")
+    if 2 < len(counts) <= MOST_STEPS and (order := scale_order(some)):
+        return _ordered(order, "its levels are steps of a scale")
+    is_varied = len(counts) > identifiers.MANY_LEVELS or len(counts) > counts.sum() / 2
+    if is_varied and matches(levels, _SENTENCE).mean() > 0.5:
+        return Role("text", "it holds sentences")
+    if reason := identifiers.why_words_identify(name, levels, counts, count_rows):
+        return Role("identifier", reason)
+    return Role("category", f"it has {len(counts):,} levels")
+
+
+def _earlier_results(table: pd.DataFrame) -> set[Hashable]:
+    """Find each column of cluster numbers, and the results that Covey writes after one."""
+    found: set[Hashable] = set()
+    follows_clusters = False
+    for name in table.columns:
+        if _CLUSTER_COLUMN.fullmatch(str(name)) and table[name].dtype.kind in "iuf":
+            follows_clusters = _are_whole(table[name].dropna().to_numpy())
+        elif not _RESULT_COLUMN.fullmatch(str(name)):
+            follows_clusters = False
+        if follows_clusters:
+            found.add(name)
+    return found

@@ -1,0 +1,126 @@
+"""Types every column of a table, and settles what one column alone cannot."""
+
+from collections.abc import Callable, Collection, Hashable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+import pandas as pd
+
+from covey.compute.threads import run_each
+from covey.errors import CoveyError
+from covey.table.cells.column import Reading, Typed, type_column
+from covey.table.cells.text import as_text, fold
+from covey.table.wording import RowNamer, counted, listed
+
+_THREADS_FROM_ROWS = 20_000
+
+
+@dataclass(frozen=True)
+class Expected:
+    """How a model's columns were read when it was fitted. A few new rows cannot show that.
+
+    Names and levels are folded.
+    """
+
+    numbers: Collection[str] = ()
+    levels: Mapping[str, Collection[str]] = field(default_factory=dict)
+    decimal: str | None = None
+
+    @property
+    def names(self) -> set[str]:
+        return {*self.numbers, *self.levels}
+
+
+@dataclass(frozen=True)
+class Conventions:
+    """What the user, the file or a model says about how cells are written.
+
+    `usual_decimal` is the mark that goes with the file's separator, if one does.
+    """
+
+    decimal: str | None = None
+    dayfirst: bool | None = None
+    usual_decimal: str | None = "."
+    expected: Expected = field(default_factory=Expected)
+
+
+def type_table(
+    cells: pd.DataFrame, name_row: RowNamer, conventions: Conventions
+) -> tuple[pd.DataFrame, list[str]]:
+    """Return the typed table and notes. ``attrs["decimal"]`` is its decimal mark, if known."""
+    columns = dict(cells.items())
+    read = partial(_read, name_row=name_row, conventions=conventions)
+    n_jobs = None if len(cells) >= _THREADS_FROM_ROWS else 1
+    typed = dict(zip(columns, run_each(read, list(columns.values()), n_jobs), strict=True))
+    proved = {column.decimal for column in typed.values()} - {None}
+    decimal = conventions.decimal or (proved.pop() if len(proved) == 1 else None)
+    decimal = decimal or conventions.expected.decimal
+    notes = []
+    for name, column in typed.items():
+        if column.doubtful is None or conventions.decimal:
+            continue
+        if decimal is None:
+            decimal, note = _presume_decimal(columns[name], column.doubtful, name_row, conventions)
+            notes.append(note)
+        if decimal != ".":
+            typed[name] = read(columns[name], decimal=decimal)
+    table = pd.DataFrame({name: column.values for name, column in typed.items()}, copy=False)
+    table.index = cells.index
+    if decimal:
+        table.attrs["decimal"] = decimal
+    return table, notes + _gather_notes(typed)
+
+
+def _read(
+    cells: pd.Series, name_row: RowNamer, conventions: Conventions, decimal: str = "."
+) -> Typed:
+    reading = Reading(
+        name_row,
+        decimal=conventions.decimal or decimal,
+        insist_on_decimal=conventions.decimal is not None,
+        dayfirst=conventions.dayfirst,
+    )
+    name, expected = fold(cells.name), conventions.expected
+    return type_column(
+        cells,
+        replace(reading, is_number=name in expected.numbers, levels=expected.levels.get(name)),
+    )
+
+
+def _presume_decimal(
+    cells: pd.Series, row: int, name_row: RowNamer, conventions: Conventions
+) -> tuple[str, str]:
+    """Settle a cell such as ``1,234`` by custom, or refuse where customs conflict."""
+    cell = as_text(cells.iloc[row]).strip()
+    mark = "," if "," in cell else "."
+    usual = conventions.usual_decimal
+    where = f"Column {cells.name!r} holds {cell!r} in {name_row(row)}"
+    way_out = "Set decimal to '.' or ',' to say which is the decimal mark."
+    if usual != "." and mark != (usual or "."):
+        raise CoveyError(
+            f"{where}, and nothing in the file shows whether {mark!r} marks decimals or "
+            f"thousands. {way_out}"
+        )
+    decimal = usual or "."
+    meaning = "decimals" if mark == decimal else "thousands"
+    return decimal, f"{where}, where {mark!r} is taken to mark {meaning}. {way_out}"
+
+
+def _gather_notes(typed: Mapping[Hashable, Typed]) -> list[str]:
+    def tally(count: Callable[[Typed], int], sentence: str) -> list[str]:
+        names = [name for name, column in typed.items() if count(column)]
+        total = counted(sum(map(count, typed.values())), "cell")
+        return [sentence.format(cells=total, columns=listed(names))] if names else []
+
+    return [
+        *tally(lambda column: column.decimal == ",", "Read decimal commas in {columns}."),
+        *tally(
+            lambda column: column.n_marked,
+            "Read a missing-value marker as blank in {cells} of {columns}.",
+        ),
+        *tally(
+            lambda column: column.n_tidied,
+            "Tidied the spaces or accents of {cells} in {columns}.",
+        ),
+        *(note for column in typed.values() for note in column.notes),
+    ]
