@@ -13,7 +13,7 @@ from covey.explain.shown import Summarized
 from covey.explain.summary import Summary
 from covey.explain.variables import Variable, as_variable, finite_numbers
 from covey.table.read import as_source
-from covey.table.roles import Role, assign_roles
+from covey.table.roles import Role, assign_roles, conform
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -75,7 +75,8 @@ def describe(
     """
     source = as_source(table)
     assigned = assign_roles(source.table, roles)
-    return describe_typed(source.table, assigned, correlation, source.notes)
+    typed, notes = conform(source.table, assigned)
+    return describe_typed(typed, assigned, correlation, [*source.notes, *notes])
 
 
 def describe_typed(
@@ -102,7 +103,7 @@ def describe_typed(
     }
     numbers = pd.DataFrame(map(summarize, numeric.values()), list(numeric), STATISTICS)
     categories = (
-        as_variable(cells, roles[name].kind)
+        as_variable(cells, roles[name])
         for name, cells in table.items()
         if roles[name].kind in ("category", "ordered")
     )

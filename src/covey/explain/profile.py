@@ -21,7 +21,7 @@ from covey.explain.summary import Summary
 from covey.explain.variables import as_dates, as_variable
 from covey.metrics.sampling import sample_within
 from covey.table.read import as_source
-from covey.table.roles import Role, assign_roles
+from covey.table.roles import Role, assign_roles, conform
 
 WHOLE_TABLE = "all"
 SEARCHED_ROWS = 5000
@@ -102,7 +102,8 @@ def profile(table: Any, labels: Any, *, roles: Mapping[Any, str] | None = None) 
     """
     typed = as_source(table).table
     codes, clusters = _read_labels(labels, typed.index)
-    return profile_typed(typed, assign_roles(typed, roles), codes, clusters)
+    assigned = assign_roles(typed, roles)
+    return profile_typed(conform(typed, assigned)[0], assigned, codes, clusters)
 
 
 def profile_typed(
@@ -178,7 +179,7 @@ def _compare_columns(
     table: pd.DataFrame, roles: Mapping[Hashable, Role], groups: Groups, n_jobs: int | None
 ) -> list[Comparison]:
     def compare_column(cells: pd.Series) -> Comparison | None:
-        variable = as_variable(cells, roles[cells.name].kind)
+        variable = as_variable(cells, roles[cells.name])
         progress.advance()
         return variable and compare(variable, groups)
 

@@ -20,6 +20,7 @@ _MOST_CONDITIONS = 3
 _COLUMNS_TRIED = 8
 _LEAST_IMPROVEMENT = 0.01
 _MOST_STEPS = 6
+_ROUNDING = 1e-9
 
 
 class Rule(NamedTuple):
@@ -109,9 +110,9 @@ def _refit(steps: list[_Step], hits: Floats, weights: Floats) -> list[_Step]:
     """Choose each condition's bounds again, now that the others share its work."""
     for _ in range(len(steps)):
         first, *others = steps
+        kept = first._replace(score=steps[-1].score)
         again = _extend(others, first.column, hits, weights)
-        improved = again is not None and again.score > steps[-1].score
-        steps = [*others, again if again and improved else first._replace(score=steps[-1].score)]
+        steps = [*others, again if again and again.score > kept.score - _ROUNDING else kept]
     return steps
 
 

@@ -8,6 +8,9 @@ import numpy as np
 import pandas as pd
 
 from covey.arrays import Floats
+from covey.table.feature import Feature
+from covey.table.matrix import Column
+from covey.table.roles import Role
 
 MOST_LEVELS = 200
 OTHER_LEVELS = "(other levels)"
@@ -34,10 +37,14 @@ class Variable:
         return np.fmin(self.values, len(self.levels)).astype(np.intp)
 
 
-def as_variable(cells: pd.Series, kind: str) -> Variable | None:
-    """Convert a column that has the role `kind`, or return None if it has nothing to summarise."""
-    if kind in ("category", "ordered"):
-        return _with_levels(cells, kind)
+def as_variable(cells: pd.Series, role: Role) -> Variable | None:
+    """Convert a column, or return None if its role leaves nothing to summarise."""
+    kind = role.kind
+    if kind == "category":
+        return _category(cells)
+    if kind == "ordered":
+        positions, _ = Feature(Column(cells.name, kind, role.levels)).codes_of(cells)
+        return Variable(cells.name, kind, positions, tuple(map(_plain_level, role.levels)))
     if kind == "number":
         return Variable(cells.name, kind, finite_numbers(cells))
     if kind == "date" and cells.dtype.kind == "M":
@@ -64,7 +71,7 @@ def as_dates(statistics: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(dates, index=seconds.index, columns=seconds.columns)
 
 
-def _with_levels(cells: pd.Series, kind: str) -> Variable:
+def _category(cells: pd.Series) -> Variable:
     if isinstance(cells.dtype, pd.CategoricalDtype):
         codes, found = cells.cat.codes.to_numpy(), cells.cat.categories
         order = np.arange(len(found))
@@ -72,14 +79,14 @@ def _with_levels(cells: pd.Series, kind: str) -> Variable:
         codes, found = cells.factorize()
         order = (found.astype(str) if found.dtype == object else found).argsort()
     pooled: list[str] = []
-    if kind == "category" and len(found) > MOST_LEVELS:
+    if len(found) > MOST_LEVELS:
         counts = np.bincount(codes[codes >= 0], minlength=len(found))[order]
         order = order[np.sort(np.argsort(-counts, kind="stable")[: MOST_LEVELS - 1])]
         pooled = [OTHER_LEVELS]
     positions = np.append(np.full(len(found), len(order)), np.nan)
     positions[order] = np.arange(len(order))
     levels = (*map(_plain_level, found[order].tolist()), *pooled)
-    return Variable(cells.name, kind, positions[codes], levels)
+    return Variable(cells.name, "category", positions[codes], levels)
 
 
 def _plain_level(level: Any) -> Any:

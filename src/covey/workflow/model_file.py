@@ -1,0 +1,165 @@
+"""The model file: versioned JSON, checked in full on loading. docs/model-file.md is its schema."""
+
+import json
+from collections.abc import Hashable
+from pathlib import Path
+from typing import Any, get_args
+
+import numpy as np
+import pandas as pd
+
+import covey
+from covey.errors import CoveyError
+from covey.methods.base import Clusterer
+from covey.methods.registry import METHODS, method_name
+from covey.table.encoder import Encoder
+from covey.table.files import FilePath, replacing
+from covey.table.limits import Limit
+from covey.table.matrix import Matrix
+from covey.table.roles import RoleKind
+from covey.table.saved import Saved, to_json
+from covey.workflow.model import Model
+from covey.workflow.outsider import Outsider
+
+FORMAT = "covey-model"
+VERSION = 1
+MODEL_BYTES = Limit(2 * 10**9, "bytes", "Check that it is a model file.")
+
+
+def save(model: Model, path: FilePath) -> str | None:
+    """Write a model. Return a sentence on what the file could not keep, if anything."""
+    method, caveat = model.method, model.caveat
+    if isinstance(method, Outsider):
+        method, caveat = method.stand_in()
+    if not model.names.is_unique:
+        raise CoveyError(f"Two clusters have the same name: {model.names.tolist()}. Change one.")
+    document = {
+        "format": FORMAT,
+        "version": VERSION,
+        "covey_version": covey.__version__,
+        "random_state": model.random_state,
+        "names": list(map(str, model.names)),
+        "caveat": caveat,
+        "roles": [{"name": str(name), "role": role} for name, role in model.roles.items()],
+        "preprocessing": model.encoder.export_state(),
+        "centers": model.encoded_centers.values,
+        "reach": model.reach,
+        "method": {
+            "name": method_name(method),
+            "parameters": _plain_parameters(method),
+            "state": method.export_state(),
+        },
+    }
+    with replacing(path) as (draft,):
+        draft.write_text(_lay_out(to_json(document)), encoding="utf-8")
+    return caveat
+
+
+def load(path: FilePath) -> Model:
+    """Read a model that `Model.save` or ``covey analyze`` wrote.
+
+    The file is data and never code. A damaged one, or one from a newer Covey, is refused.
+
+    Examples
+    --------
+    >>> import covey, pathlib, tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     path = pathlib.Path(folder, "model.json")
+    ...     covey.analyze({"age": [21, 24, 22, 25, 61, 66, 63]}, k=2).model.save(path)
+    ...     covey.load(path)
+    <Model: 2 clusters by k-means on 'age'>
+    """
+    saved = _open(Path(path).expanduser())
+    encoder = Encoder.import_state(saved.part("preprocessing"))
+    names = _read_names(saved)
+    centers = _read_centers(saved, encoder, len(names))
+    return Model(
+        encoder=encoder,
+        method=_read_method(saved.part("method"), centers),
+        names=names,
+        encoded_centers=centers,
+        reach=saved.number("reach", least=0),
+        roles=_read_roles(saved),
+        random_state=saved.value("random_state", int),
+        caveat=saved.value("caveat", str) if saved.has("caveat") else None,
+    )
+
+
+def _plain_parameters(method: Clusterer) -> dict[str, Any]:
+    """Leave out starting centres, which may be training rows, and this machine's thread count."""
+    return {
+        name: value
+        for name, value in method.get_params().items()
+        if isinstance(value, str | int | float | tuple) and name != "n_jobs"
+    }
+
+
+def _lay_out(document: dict[str, Any]) -> str:
+    """Give each top-level key a line. Indenting throughout would give every number one."""
+    lines = [
+        f'  "{key}": {json.dumps(value, ensure_ascii=False, allow_nan=False)}'
+        for key, value in document.items()
+    ]
+    return "{\n" + ",\n".join(lines) + "\n}\n"
+
+
+def _open(path: Path) -> Saved:
+    try:
+        MODEL_BYTES.check(path.stat().st_size, str(path))
+        content = json.loads(path.read_bytes())
+    except OSError as error:
+        raise CoveyError(f"Cannot read the model {path}: {error.strerror}.") from None
+    except CoveyError:
+        raise
+    except (ValueError, RecursionError) as error:
+        raise CoveyError(f"{path} is damaged, or is not a Covey model: {error}.") from None
+    if not isinstance(content, dict) or content.get("format") != FORMAT:
+        raise CoveyError(f"{path} is not a Covey model. Use the model.json of an analysis.")
+    saved = Saved(content)
+    version = saved.value("version", int)
+    if version > VERSION:
+        raise CoveyError(
+            f"{path} has format version {version}, from a newer Covey, but Covey "
+            f"{covey.__version__} reads up to version {VERSION}. Upgrade Covey."
+        )
+    if version < 1:
+        saved.refuse("version", "1 or more")
+    return saved
+
+
+def _read_names(saved: Saved) -> pd.Series:
+    names = saved.value("names", list)
+    if (
+        not names
+        or not all(isinstance(name, str) for name in names)
+        or len(set(names)) < len(names)
+    ):
+        saved.refuse("names", "a different text for each cluster")
+    return pd.Series(names, name="name").rename_axis("cluster")
+
+
+def _read_roles(saved: Saved) -> dict[Hashable, str]:
+    return {
+        part.value("name", str): part.choice("role", get_args(RoleKind))
+        for part in saved.parts("roles")
+    }
+
+
+def _read_centers(saved: Saved, encoder: Encoder, k: int) -> Matrix:
+    columns = tuple(part.encoded_column for part in encoder.parts)
+    values = saved.floats("centers", (k, len(columns)), blanks=True)
+    for column, cells in zip(columns, values.T, strict=True):
+        codes = cells[~np.isnan(cells)]
+        if column.kind == "category" and not np.isin(codes, range(len(column.levels))).all():
+            saved.refuse("centers", f"positions in the levels of {column.name!r}")
+    return Matrix(values, columns)
+
+
+def _read_method(saved: Saved, centers: Matrix) -> Clusterer:
+    method = METHODS[saved.choice("name", METHODS)].estimator_class()()
+    method.import_state(saved.part("state"))
+    if method.columns_ != (centers if method.takes_categories else centers.euclidean()).columns:
+        saved.refuse("state", "fitted on the columns that the preprocessing gives")
+    if method.n_clusters != len(centers):
+        saved.refuse("state", f"fitted with {len(centers)} clusters, one for each name")
+    return method

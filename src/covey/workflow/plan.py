@@ -1,0 +1,99 @@
+"""The first step of an analysis: which columns, rows and method to cluster with."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from covey.arrays import Floats, Ints
+from covey.errors import CoveyError
+from covey.selection.choose import choose_k
+from covey.selection.relevance import unrelated_categories
+from covey.selection.result import Selection
+from covey.table.features import Prepared, prepare
+from covey.table.matrix import Matrix
+from covey.table.source import Source
+from covey.table.wording import listed
+from covey.workflow.method import check_method, choose_method, is_tied_to_columns, read_ks
+from covey.workflow.settings import Settings
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    """A prepared table, the part of it to fit, and an unfitted estimator with the k to try."""
+
+    settings: Settings
+    prepared: Prepared
+    fit_rows: Ints
+    fit_matrix: Matrix
+    fit_weights: Floats | None
+    estimator: Any
+    ks: int | list[int] | None
+    notes: list[str]
+
+    def select(self) -> Selection:
+        """Choose k, judge the clusters, and fit the method."""
+        return choose_k(
+            self.fit_matrix,
+            self.estimator,
+            self.ks,
+            sample_weight=self.fit_weights,
+            random_state=self.settings.random_state,
+            n_jobs=self.settings.n_jobs,
+        )
+
+
+def make_plan(source: Source, settings: Settings) -> Plan:
+    check_method(settings.method)
+    ks = read_ks(settings.k)
+    prepared = prepare(
+        source.table,
+        columns=settings.columns,
+        ignore=settings.ignore,
+        roles=settings.roles,
+        column_weights=settings.column_weights,
+        sample_weight=settings.sample_weight,
+        scale=settings.scale,
+        log=settings.log,
+        name_row=source.name_row,
+    )
+    prepared, column_notes = _without_unrelated(prepared, settings)
+    rows = np.flatnonzero(prepared.fit_rows)
+    matrix = prepared.matrix if prepared.fit_rows.all() else prepared.matrix.take(rows)
+    weights = None if prepared.weights is None else prepared.weights[rows]
+    estimator, ks, method_notes = choose_method(settings.method, ks, matrix, prepared.encoder)
+    notes = column_notes + method_notes
+    return Plan(settings, prepared, rows, matrix, weights, estimator, ks, notes)
+
+
+def _without_unrelated(prepared: Prepared, settings: Settings) -> tuple[Prepared, list[str]]:
+    """Leave out the categories that would split the rows all by themselves, unless asked for."""
+    if settings.columns is not None or is_tied_to_columns(settings.method):
+        return prepared, []
+    weights = prepared.fit_rows * (1.0 if prepared.weights is None else prepared.weights)
+    asked_for = {
+        *(settings.roles or ()),
+        *dict(settings.column_weights if settings.column_weights is not None else {}),
+    }
+    found = unrelated_categories(prepared.matrix, weights, settings.random_state)
+    unrelated = [name for name in found if name not in asked_for]
+    if not unrelated:
+        return prepared, []
+    note = (
+        f"Did not cluster on {listed(unrelated)}: a category that is unrelated to the other "
+        "columns would only split the clusters by its own levels. Give it a weight to include it."
+    )
+    return _keep(prepared, [name for name in prepared.matrix.names if name not in unrelated]), [
+        note
+    ]
+
+
+def _keep(prepared: Prepared, names: list[Hashable]) -> Prepared:
+    matrix = prepared.matrix.select([prepared.matrix.names.index(name) for name in names])
+    fit_rows = prepared.fit_rows
+    if matrix.has_blanks:
+        fit_rows = fit_rows & ~np.isnan(matrix.values).all(axis=1)
+    return replace(
+        prepared, matrix=matrix, encoder=prepared.encoder.select(names), fit_rows=fit_rows
+    )

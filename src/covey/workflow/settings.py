@@ -1,0 +1,48 @@
+"""What the caller asked of `analyze`, and the code that asks for it again."""
+
+from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import dataclass, fields
+from typing import Any
+
+import numpy as np
+
+from covey.compute.threads import thread_count
+from covey.errors import check_count
+
+
+@dataclass(frozen=True, eq=False)
+class Settings:
+    """The parameters of `covey.analyze`, which documents them."""
+
+    k: int | Iterable[int] | str = "auto"
+    method: Any = "auto"
+    columns: Iterable[Hashable] | None = None
+    ignore: Iterable[Hashable] | None = None
+    roles: Mapping[Any, Any] | None = None
+    column_weights: Mapping[Any, float] | None = None
+    sample_weight: Any = None
+    scale: str = "standard"
+    log: Iterable[Hashable] | None = None
+    random_state: Any = 0
+    n_jobs: int | None = None
+
+    def __post_init__(self) -> None:
+        thread_count(self.n_jobs)
+        check_count("random_state", self.random_state, least=0)
+
+    def as_code(self, file_name: str | None) -> str:
+        """Write the call that repeats the analysis. Data given in memory shows as a bare name."""
+        arguments = ["table" if file_name is None else repr(file_name)]
+        for field in fields(self):
+            value = getattr(self, field.name)
+            if field.name == "sample_weight" and np.ndim(value):
+                arguments.append("sample_weight=weights")
+            elif repr(value) != repr(field.default):
+                arguments.append(f"{field.name}={_spell(value)}")
+        return f"import covey\n\nanalysis = covey.analyze({', '.join(arguments)})"
+
+
+def _spell(value: Any) -> str:
+    if type(value).__module__.startswith("covey."):
+        return f"covey.{value!r}"
+    return repr(value.tolist() if hasattr(value, "tolist") else value)

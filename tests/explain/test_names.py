@@ -1,0 +1,36 @@
+import numpy as np
+import pandas as pd
+
+import covey
+
+
+def names(centers, columns, sizes=40):
+    labels = np.repeat(np.arange(len(centers)), sizes)
+    noise = np.random.default_rng(0).normal(scale=0.1, size=(len(labels), len(columns)))
+    table = pd.DataFrame(np.array(centers)[labels] + noise, columns=columns)
+    return covey.profile(table, labels).names.tolist()
+
+
+def test_a_name_gives_the_traits_that_stand_out_and_leaves_out_noise():
+    found = names([[9, -3, 0], [-3, 9, 0], [0, 0, 0]], ["annual_income", "spending", "noise"])
+    assert found[:2] == ["High annual income, low spending", "High spending, low annual income"]
+
+
+def test_clusters_along_one_column_are_told_apart_by_degree():
+    found = names([[-8], [-4], [0], [4], [8]], ["x"])
+    assert found == ["Very low x", "Low x", "Average x", "High x", "Very high x"]
+
+
+def test_a_large_cluster_is_compared_with_the_other_rows():
+    assert names([[0], [5]], ["spend"], sizes=[950, 50]) == ["Low spend", "High spend"]
+
+
+def test_a_category_is_named_by_the_level_that_most_of_the_cluster_holds():
+    found = covey.profile({"plan": ["Plus"] * 9 + ["Basic"] * 11}, [0] * 10 + [1] * 10)
+    assert found.names.tolist() == ["Plan: Plus", "Plan: Basic"]
+
+
+def test_names_are_short_and_different_even_when_clusters_are_alike():
+    found = names([[0, 0]] * 12, ["a very long\nname " * 9, "y"])
+    assert len(set(found)) == 12
+    assert max(map(len, found)) < 70
