@@ -40,6 +40,7 @@ CLUSTERED = {
     "well separated": Recipe(separation=(7, 12), groups=(2, 8)),
     "round": Recipe(),
     "overlapping": Recipe(rows=(300, 1000), groups=(2, 6), separation=(3.2, 4.5)),
+    "barely apart": Recipe(rows=(500, 2000), groups=(2, 5), separation=(2.7, 3.4)),
     "unequal sizes": Recipe(rows=(300, 1000), groups=(2, 7), size_ratio=15),
     "unequal spreads": Recipe(spread_ratio=4),
     "elliptical": Recipe(axis_ratio=4, spread_ratio=1.5),
@@ -57,6 +58,10 @@ CLUSTERED = {
     "rounded": Recipe(rounded=True, groups=(2, 6)),
     "blanks": Recipe(blanks=0.05, columns=(4, 10), groups=(2, 6), separation=(5, 9)),
     "mixed": Recipe(categories=(1, 4), columns=(2, 6), groups=(2, 6), separation=(4, 7)),
+    "mixed, close": Recipe(categories=(2, 5), columns=(1, 4), groups=(2, 5), separation=(2, 4)),
+    "everything": Recipe(
+        separation=(3.5, 7), size_ratio=6, spread_ratio=2, axis_ratio=3, noise_columns=(0, 3)
+    ),
     "categories": Recipe(categories=(6, 12), columns=(0, 0), groups=(2, 5), rows=(300, 1000)),
 }
 

@@ -1,19 +1,21 @@
 """One way to set up, fit and apply any clusterer: Covey's, or one that follows scikit-learn."""
 
 from dataclasses import dataclass
+from inspect import signature
 from typing import Any
 
 import numpy as np
+from scipy.spatial import KDTree
 from sklearn.base import clone
 from sklearn.metrics.pairwise import euclidean_distances
 from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import has_fit_parameter
 
-from covey.arrays import Floats, Ints
+from covey.arrays import Bools, Floats, Ints
 from covey.errors import CoveyError
 from covey.methods.base import Clusterer, Placement
 from covey.methods.registry import METHODS
-from covey.table.matrix import Matrix
+from covey.table.matrix import Matrix, as_matrix
 
 # A method that takes no weights is given repeated rows, up to this many times the table.
 _MOST_REPEATS = 10
@@ -36,23 +38,63 @@ class Fit:
         """Return each cluster's mean in the columns of `Matrix.filled`; NaN if it has no row."""
         return cluster_means(self.matrix.filled().values, self.labels, self.weights)
 
+    def error(self) -> float:
+        """Return what the method lowers, if it says, or else the squares about the means."""
+        return float(getattr(self.estimator, "inertia_", None) or self.within_ss())
+
+    def within_ss(self) -> float:
+        """Add up the labelled rows' squared distances to their cluster's mean."""
+        values = self.matrix.filled().values
+        centers = cluster_means(values, self.labels, self.weights)
+        squares = np.nan_to_num(((values - centers[self.labels]) ** 2).sum(axis=1))
+        return float(
+            squares @ ((self.labels >= 0) * (1.0 if self.weights is None else self.weights))
+        )
+
     def place(self, matrix: Matrix) -> Placement:
-        """Place new rows: by the estimator's `predict`, or else at the nearest cluster mean."""
+        """Place new rows: by the estimator's `predict`, or else with the nearest fitted row."""
         if isinstance(self.estimator, Clusterer):
             return self.estimator.place(matrix)
-        plain = matrix.euclidean().values
-        blank = np.isnan(plain)
-        values = np.where(blank, self.matrix.filled().values.mean(axis=0), plain)
+        values = self._filled(matrix)
         distances = _distances(values, self.centers())
-        labels = distances.argmin(axis=1)
         if hasattr(self.estimator, "predict"):
-            labels = np.asarray(self.estimator.predict(values), dtype=np.intp)
-        labels[blank.all(axis=1) | (labels >= distances.shape[1])] = -1
+            labels = np.array(self.estimator.predict(values), dtype=np.intp)
+        else:
+            labels = self.labels[KDTree(self.matrix.filled().values).query(values)[1]]
+        labels[all_blank(matrix) | (labels >= distances.shape[1])] = -1
         rows = np.arange(len(values))
         own = distances[rows, labels]
         distances[rows, labels] = np.inf
         own, other = (np.where(labels < 0, np.nan, d) for d in (own, distances.min(axis=1)))
         return Placement(labels, own, other)
+
+    def memberships(self, matrix: Matrix) -> Floats | None:
+        """Return each row's membership of each cluster, if the method has such a thing."""
+        if not hasattr(self.estimator, "predict_proba"):
+            return None
+        if isinstance(self.estimator, Clusterer):
+            return self.estimator.predict_proba(matrix)
+        shares = self.estimator.predict_proba(self._filled(matrix))
+        return np.where(all_blank(matrix)[:, None], np.nan, shares)
+
+    def _filled(self, matrix: Matrix) -> Floats:
+        plain = matrix.euclidean().values
+        return np.where(np.isnan(plain), self.matrix.filled().values.mean(axis=0), plain)
+
+
+def read_for(X: Any, estimator: Any) -> tuple[Matrix, Any]:
+    """Return the table as a Matrix, and the estimator, or the default one for such a table."""
+    matrix = as_matrix(X, getattr(estimator, "categorical", None))
+    if estimator is None:
+        return matrix, default_estimator(matrix)
+    check_estimator(estimator)
+    for name in "metric", "affinity":
+        if str(own_parameters(estimator).get(name)).startswith("precomputed"):
+            raise CoveyError(
+                f"{name}='precomputed' leaves no columns to resample or to test for clusters. "
+                "Give the table itself, and name the distance, as in KMedoids(metric='gower')."
+            )
+    return matrix, estimator
 
 
 def default_estimator(matrix: Matrix) -> Any:
@@ -71,11 +113,9 @@ def check_estimator(estimator: Any) -> None:
 
 def k_parameter(estimator: Any) -> str | None:
     """Name the parameter that sets k, or return None for a method that finds k itself."""
-    if _own_parameters(estimator).get("distance_threshold") is not None:
+    if own_parameters(estimator).get("distance_threshold") is not None:
         return None
-    return next(
-        (n for n in ("n_clusters", "n_components") if n in _own_parameters(estimator)), None
-    )
+    return next((n for n in ("n_clusters", "n_components") if n in own_parameters(estimator)), None)
 
 
 def configure(
@@ -88,17 +128,23 @@ def configure(
 ) -> Any:
     """Return an unfitted copy with k set, and a seed and thread count unless it has its own.
 
-    Parameters in `others` are set where the estimator has them.
+    Parameters in `others` are set where the estimator has them. Starting centres for another k
+    are dropped.
     """
-    check_estimator(estimator)
     copy = clone(estimator)
-    present = _own_parameters(copy)
+    present = own_parameters(copy)
     defaults = {"random_state": random_state, "n_jobs": n_jobs}
     wanted = {name: value for name, value in defaults.items() if present.get(name) is None} | others
     if k is not None and (name := k_parameter(copy)):
         wanted[name] = k
+        if np.ndim(start := wanted.get("init", present.get("init"))) and len(start) != k:
+            wanted["init"] = signature(type(_last_step(copy))).parameters["init"].default
     _last_step(copy).set_params(**{name: wanted[name] for name in wanted if name in present})
     return copy
+
+
+def new_seed(rng: np.random.Generator) -> int:
+    return int(rng.integers(2**31))
 
 
 def fit(estimator: Any, matrix: Matrix, weights: Floats | None = None) -> Fit:
@@ -113,9 +159,7 @@ def fit(estimator: Any, matrix: Matrix, weights: Floats | None = None) -> Fit:
         labels = _fit_labels(estimator, values, sample_weight=weights)
     else:
         return _fit_repeated(estimator, matrix, weights)
-    if matrix.has_blanks:
-        labels = np.where(np.isnan(matrix.values).all(axis=1), -1, labels)
-    return Fit(estimator, matrix, weights, labels)
+    return Fit(estimator, matrix, weights, np.where(all_blank(matrix), -1, labels))
 
 
 def cluster_means(values: Floats, labels: Ints, weights: Floats | None = None) -> Floats:
@@ -160,9 +204,15 @@ def _distances(values: Floats, centers: Floats) -> Floats:
     return distances
 
 
+def all_blank(matrix: Matrix) -> Bools:
+    if not matrix.has_blanks:
+        return np.zeros(len(matrix), dtype=bool)
+    return np.isnan(matrix.values).all(axis=1)
+
+
 def _last_step(estimator: Any) -> Any:
     return estimator[-1] if isinstance(estimator, Pipeline) else estimator
 
 
-def _own_parameters(estimator: Any) -> dict[str, Any]:
+def own_parameters(estimator: Any) -> dict[str, Any]:
     return _last_step(estimator).get_params(deep=False)

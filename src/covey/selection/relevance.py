@@ -12,13 +12,15 @@ from scipy.special import chdtrc
 
 from covey.arrays import Floats, Ints
 from covey.methods.checks import check_weights, make_rng
-from covey.selection.copies import independent_rows
+from covey.selection.copies import observations
+from covey.selection.sample import usable_rows
 from covey.table.matrix import MOST_INDICATORS, Matrix
 
 SIGNIFICANCE = 0.01
 LEAST_ASSOCIATION = 0.1
 """The squared correlation (phi squared), summed over the other columns, that makes a tie."""
 
+_PLAIN = 0.4
 _MOST_ROWS = 5_000
 _MOST_BINS = 8
 _LEAST_EXPECTED = 5
@@ -31,21 +33,19 @@ def unrelated_categories(
     if not matrix.is_category.any() or len(matrix.columns) == 1:
         return []
     weights = check_weights(sample_weight, len(matrix))
-    rows = np.arange(len(matrix)) if weights is None else np.flatnonzero(weights)
+    rows = usable_rows(matrix, weights)
     if len(rows) > _MOST_ROWS:
         rows = make_rng(random_state).choice(rows, _MOST_ROWS, replace=False, shuffle=False)
-    distinct, mass, _ = independent_rows(
-        matrix.take(rows), None if weights is None else weights[rows]
-    )
-    unrelated = unrelated_mask(distinct, mass)
+    seen = observations(matrix.take(rows), None if weights is None else weights[rows])
+    unrelated = unrelated_mask(seen.matrix, seen.mass)
     return [] if unrelated.all() else [matrix.names[j] for j in np.flatnonzero(unrelated)]
 
 
 def unrelated_mask(matrix: Matrix, mass: Floats) -> Any:
-    """Mark the unrelated categories of distinct rows that are each worth `mass` observations."""
+    """Mark the unrelated categories of rows that are each worth `mass` observations."""
     unrelated = matrix.is_category
     codes = [
-        _pool_rare(cells, mass) if is_category else _bin(cells, mass.sum())
+        level_codes(cells, mass) if is_category else _bin(cells, mass.sum())
         for cells, is_category in zip(matrix.values.T, unrelated, strict=True)
     ]
     level = SIGNIFICANCE / max(len(codes) - 1, 1)
@@ -60,7 +60,7 @@ def unrelated_mask(matrix: Matrix, mass: Floats) -> Any:
 
 
 def _association(first: Ints, second: Ints, mass: Floats, level: float) -> float:
-    """Return phi squared beyond chance, or 0 unless it is significant. Code 0 is a blank."""
+    """Return phi squared beyond chance, or 0 unless that is significant. Code 0 is a blank."""
     shape = (first.max() + 1, second.max() + 1)
     table = np.bincount(first * shape[1] + second, mass, shape[0] * shape[1]).reshape(shape)[1:, 1:]
     table = table[table.any(axis=1)][:, table.any(axis=0)]
@@ -69,7 +69,10 @@ def _association(first: Ints, second: Ints, mass: Floats, level: float) -> float
     expected = np.outer(table.sum(axis=1), table.sum(axis=0)) / table.sum()
     chi_squared = ((table - expected) ** 2 / expected).sum()
     freedom = (table.shape[0] - 1) * (table.shape[1] - 1)
-    return (chi_squared - freedom) / table.sum() if chdtrc(freedom, chi_squared) < level else 0.0
+    beyond_chance = (chi_squared - freedom) / table.sum()
+    # A dozen rows can prove nothing, so there a near-perfect match gets the benefit of the doubt.
+    is_plain = beyond_chance >= _PLAIN * (min(table.shape) - 1)
+    return beyond_chance if is_plain or chdtrc(freedom, chi_squared) < level else 0.0
 
 
 def _bin(cells: Floats, n_observations: float) -> Ints:
@@ -85,8 +88,8 @@ def _bin(cells: Floats, n_observations: float) -> Ints:
     return np.where(blank, 0, 1 + np.searchsorted(edges, cells, side="right"))
 
 
-def _pool_rare(cells: Floats, mass: Floats) -> Ints:
-    """Number a category's levels from 1, with those too rare to test as one."""
+def level_codes(cells: Floats, mass: Floats) -> Ints:
+    """Number a category's levels from 1, with the rare ones as one and 0 for a blank."""
     codes = np.nan_to_num(cells + 1).astype(np.intp)
     counts = np.bincount(codes, mass)
     counts[0] = 0

@@ -5,12 +5,13 @@ from typing import Any
 
 import pandas as pd
 
+from covey.explain.shown import Summarized
 from covey.explain.summary import Summary
 from covey.selection.fitting import Fit
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Selection:
+class Selection(Summarized):
     """The recommended number of clusters, the verdict on them, and the evidence.
 
     Attributes
@@ -59,16 +60,10 @@ class Selection:
         voters = self.votes.dropna().astype(int)
         by_k = voters.index.to_series().groupby(voters.to_numpy())
         tally = pd.DataFrame({"votes": by_k.size(), "indices": by_k.agg(", ".join)})
-        shown = [name for name in ("silhouette", "ch", "db", "gap", "icl") if name in self.table]
+        shown = [name for name in ("silhouette", "ch", "db", "gap") if name in self.table]
         tables = {
             "Main indices": self.table[shown].assign(error=self.elbow),
             "Votes": tally.rename_axis("k"),
         }
         notes = [self.reason, self.verdict_reason, *self.notes]
         return Summary("How many clusters", facts, tables, notes)
-
-    def __repr__(self) -> str:
-        return repr(self.summary())
-
-    def _repr_html_(self) -> str:
-        return self.summary()._repr_html_()

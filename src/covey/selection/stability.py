@@ -9,11 +9,12 @@ import pandas as pd
 from covey.arrays import Floats, Ints
 from covey.compute.progress import stage
 from covey.errors import CoveyError, check_count
+from covey.explain.shown import Summarized
 from covey.explain.summary import Summary
 from covey.methods.checks import check_weights, count_distinct, make_rng
 from covey.metrics.sampling import sample_within
-from covey.selection.fitting import configure, default_estimator, fit, k_parameter
-from covey.table.matrix import Matrix, as_matrix
+from covey.selection.fitting import configure, fit, k_parameter, new_seed, read_for
+from covey.table.matrix import Matrix
 
 WORDS = {"highly stable": 0.85, "stable": 0.75, "doubtful": 0.6, "unstable": 0.0}
 """The least mean overlap that earns each description, after Hennig."""
@@ -22,7 +23,7 @@ MOST_ROWS = 2_000
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Stability:
+class Stability(Summarized):
     """Each cluster's mean Jaccard overlap with its best match in the resamples."""
 
     overlaps: pd.DataFrame
@@ -40,12 +41,6 @@ class Stability:
         table = pd.concat([self.jaccard, self.words], axis="columns")
         facts = {"Resamples": len(self.overlaps)}
         return Summary("Stability under resampling", facts, {"Clusters": table}, self.notes)
-
-    def __repr__(self) -> str:
-        return repr(self.summary())
-
-    def _repr_html_(self) -> str:
-        return self.summary()._repr_html_()
 
 
 def stability(
@@ -86,13 +81,16 @@ def stability(
     >>> stability(ages, KMeans(2)).words.tolist()
     ['highly stable', 'highly stable']
     """
-    matrix = as_matrix(X)
+    matrix, estimator = read_for(X, estimator)
     weights = check_weights(sample_weight, len(matrix))
     n_resamples = check_count("n_resamples", n_resamples)
     rng = make_rng(random_state)
-    estimator = default_estimator(matrix) if estimator is None else estimator
-    method = configure(estimator, random_state=int(rng.integers(2**31)), n_jobs=n_jobs)
-    labels = _clusters_to_test(labels, estimator, method, matrix, weights)
+    method = configure(estimator, n_jobs=n_jobs)
+    if labels is None and len(getattr(estimator, "labels_", ())) == len(matrix):
+        labels = estimator.labels_
+    if labels is None:
+        labels = fit(configure(method, random_state=new_seed(rng)), matrix, weights).labels
+    labels = _read_labels(labels, len(matrix))
     # Rows in no cluster stay in the resamples, where they may come to join one.
     strata = labels + 1 if weights is None else np.where(weights > 0, labels + 1, -1)
     rows = sample_within(strata, MOST_ROWS, rng)
@@ -100,7 +98,7 @@ def stability(
     with stage("Resampling", n_resamples) as progress:
         for _ in range(n_resamples):
             drawn = np.unique(rng.choice(rows, len(rows)))
-            seeded = configure(method, random_state=int(rng.integers(2**31)))
+            seeded = configure(method, random_state=new_seed(rng))
             overlaps.append(_overlaps(seeded, matrix, weights, labels, drawn))
             progress.advance()
     notes = []
@@ -110,17 +108,14 @@ def stability(
     return Stability(table, notes)
 
 
-def _clusters_to_test(
-    labels: Any, estimator: Any, method: Any, matrix: Matrix, weights: Floats | None
-) -> Ints:
-    if labels is None and len(getattr(estimator, "labels_", ())) == len(matrix):
-        labels = estimator.labels_
-    if labels is None:
-        return fit(configure(method), matrix, weights).labels
-    labels = pd.Series(labels).fillna(-1).to_numpy(dtype=np.intp)
-    if len(labels) != len(matrix):
-        raise CoveyError(f"There are {len(labels)} labels for {len(matrix)} rows.")
-    return labels
+def _read_labels(labels: Any, n_rows: int) -> Ints:
+    numbers = pd.Series(labels).fillna(-1)
+    if len(numbers) != n_rows or numbers.dtype.kind not in "iuf":
+        raise CoveyError(
+            f"labels has {len(numbers)} values of type {numbers.dtype}, but it must hold "
+            f"a cluster number for each of the {n_rows} rows."
+        )
+    return numbers.to_numpy(dtype=np.intp).clip(min=-1)
 
 
 def _overlaps(

@@ -1,0 +1,57 @@
+"""The distribution of one column of numbers: its ties, and whether it has one hump or two."""
+
+import numpy as np
+from scipy.optimize import isotonic_regression
+
+from covey.arrays import Floats
+
+FEW_VALUES = 10
+"""A column with no more values than this holds scores or codes, not measurements."""
+
+_LEAST_SIDE = 0.1
+
+
+def spread_ties(column: Floats, rng: np.random.Generator) -> Floats:
+    """Undo rounding: spread equal values evenly, half-way to their neighbours on each side."""
+    order = rng.permutation(np.flatnonzero(~np.isnan(column)))
+    order = order[np.argsort(column[order], kind="stable")]
+    distinct, first, counts = np.unique(column[order], return_index=True, return_counts=True)
+    if len(distinct) == len(order) or len(distinct) == 1:
+        return column
+    steps = np.pad(np.diff(distinct), 1, mode="edge")
+    # A step much longer than the one beside it is a real gap, and stays open.
+    below, above = np.minimum(steps[:-1], 2 * steps[1:]), np.minimum(steps[1:], 2 * steps[:-1])
+    own = np.repeat(np.arange(len(distinct)), counts)
+    share = (np.arange(len(order)) - first[own] + 0.5) / counts[own]
+    spread = column.copy()
+    spread[order] += np.where(counts[own] > 1, share * (below + above)[own] - below[own], 0) / 2
+    return spread
+
+
+def one_humped(ordered: Floats) -> Floats:
+    """Move sorted values so that their density only rises to one mode, and then only falls.
+
+    This is Grenander's estimate: the steps between values shrink up to the mode, then grow.
+    """
+    steps = np.diff(ordered)
+    if len(steps) < 2:
+        return ordered
+    window = max(len(ordered) // 4, 1)
+    mode = np.argmin(ordered[window:] - ordered[:-window]) + (window + 1) // 2
+    mode = min(mode, len(steps) - 1)
+    rising = isotonic_regression(steps[:mode], increasing=False).x
+    falling = isotonic_regression(steps[mode:]).x
+    return ordered[0] + np.cumsum(np.concatenate([[0], rising, falling]))
+
+
+def split_shares(values: Floats) -> Floats:
+    """Return the share of each column's variance that its best cut in two explains.
+
+    It is 0.64 for a Gaussian and 0.75 for a flat column. More than that suggests two humps.
+    """
+    n = len(values)
+    centered = np.sort(values, axis=0) - values.mean(axis=0)
+    left = np.arange(1, n)[:, None]
+    between = np.cumsum(centered, axis=0)[:-1] ** 2 * n / (left * (n - left))
+    skipped = int(_LEAST_SIDE * (n - 1))
+    return between[skipped : n - 1 - skipped].max(axis=0) / (centered**2).sum(axis=0)

@@ -1,0 +1,44 @@
+"""The gap statistic of Tibshirani, Walther and Hastie (2001)."""
+
+from itertools import islice
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from covey.compute.progress import stage
+from covey.selection.fitting import Fit, configure
+from covey.selection.references import boxes
+from covey.selection.scan import errors, scan
+
+
+def gap_table(
+    method: Any, fits: dict[int, Fit], n_references: int, rng: np.random.Generator
+) -> pd.DataFrame:
+    """Return, for each k, how far the log error lies below that of evenly spread rows.
+
+    "gap_se" is the references' standard deviation, widened for the error in their mean.
+    """
+    some = next(iter(fits.values()))
+    # Evenly spread rows have many optima, all about as good, so one start will do.
+    quick = configure(method, n_init=1)
+    logs = []
+    with stage("Gap statistic", n_references) as progress:
+        for reference in islice(boxes(some.matrix, rng), n_references):
+            logs.append(_log_errors(scan(quick, reference, some.weights, list(fits))))
+            progress.advance()
+    expected = pd.DataFrame(logs, columns=sorted(fits), dtype=np.float64)
+    spread = expected.std(ddof=0) * np.sqrt(1 + 1 / max(n_references, 1))
+    return pd.DataFrame({"gap": expected.mean() - _log_errors(fits), "gap_se": spread})
+
+
+def gap_vote(table: pd.DataFrame) -> int | None:
+    """Return the first k whose gap is within one standard error of the next one's, or above it."""
+    known = table[["gap", "gap_se"]].dropna()
+    enough = known["gap"] >= (known["gap"] - known["gap_se"]).shift(-1, fill_value=-np.inf)
+    return int(enough.idxmax()) if len(known) else None
+
+
+def _log_errors(fits: dict[int, Fit]) -> pd.Series:
+    found = errors(fits)
+    return np.log(found.where(found > 0))

@@ -1,0 +1,84 @@
+"""The scanned rows, in the form in which a density can be fitted to them.
+
+Ties and blanks make clumps that are not clusters, so both are smoothed away first.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from covey.arrays import Floats, Ints
+from covey.selection.columns import split_shares, spread_ties
+from covey.selection.copies import Observations
+from covey.selection.relevance import level_codes, unrelated_mask
+
+_MOST_DIMENSIONS = 16
+_ROWS_PER_DIMENSION = 5
+_FARTHEST = 1e4  # In typical spreads. Squares of anything farther would swamp the other rows.
+_TWO_HUMPS = 0.8
+_EMPHASIS = 3.0
+_DONORS = 400
+_NEAR = 0.03
+_TIE_BREAK = 1e-9
+
+
+class Points(NamedTuple):
+    """Numbers with no ties or blanks, and related categories as codes from 1 (0 is a blank)."""
+
+    numbers: Floats
+    levels: Ints
+    mass: Floats
+
+
+def as_points(seen: Observations, rng: np.random.Generator) -> Points:
+    """Make a point of each observation, leaving out the columns that cannot bear on clusters."""
+    matrix = seen.matrix.select(np.flatnonzero(seen.matrix.column_weights > 0).tolist())
+    related = matrix.is_category & ~unrelated_mask(matrix, seen.mass)
+    levels = np.zeros((len(matrix), related.sum()), dtype=np.intp)
+    for j, cells in enumerate(matrix.values.T[related]):
+        levels[:, j] = level_codes(cells, seen.mass)
+    plain = matrix.select(np.flatnonzero(~matrix.is_category).tolist()).euclidean()
+    return Points(_smooth(plain.values.astype(np.float64), rng), levels, seen.mass)
+
+
+def principal_axes(values: Floats) -> Floats:
+    """Return the directions of greatest variance as columns, widest first."""
+    centered = values - values.mean(axis=0)
+    if len(values) < values.shape[1]:
+        return np.linalg.svd(centered, full_matrices=False)[2].T
+    return np.linalg.eigh(centered.T @ centered)[1][:, ::-1]
+
+
+def _smooth(values: Floats, rng: np.random.Generator) -> Floats:
+    values = values[:, np.fmax.reduce(values, axis=0) > np.fmin.reduce(values, axis=0)]
+    if not values.size:
+        return values
+    values = np.column_stack([spread_ties(column, rng) for column in values.T])
+    ordered, counts = np.sort(values, axis=0), (~np.isnan(values)).sum(axis=0)
+    low, middle, high = np.take_along_axis(ordered, np.outer([1, 5, 9], counts) // 10, axis=0)
+    reach = _FARTHEST * (high - low)
+    values = _fill_blanks((values - middle).clip(-reach, reach) / (high - low).max(), rng)
+    # Among many columns of equal variance, one with two humps would otherwise be lost.
+    values[:, split_shares(values) > _TWO_HUMPS] *= _EMPHASIS
+    n_dimensions = np.clip(len(values) // _ROWS_PER_DIMENSION, 2, _MOST_DIMENSIONS)
+    if values.shape[1] <= n_dimensions:
+        return values
+    return values @ principal_axes(values)[:, :n_dimensions]
+
+
+def _fill_blanks(values: Floats, rng: np.random.Generator) -> Floats:
+    """Fill each blank from a similar row that has the value. Means would pile up in a ridge."""
+    blank = np.isnan(values)
+    known, filled = np.where(blank, 0, values), values.copy()
+    for j in np.flatnonzero(blank.any(axis=0)):
+        takers = np.flatnonzero(blank[:, j])
+        donors = rng.permutation(np.flatnonzero(~blank[:, j]))[:_DONORS]
+        # A donor's own blanks count at the median, or rows with little to compare would seem close.
+        distances = ~blank[takers] @ (known[donors] ** 2).T - 2 * known[takers] @ known[donors].T
+        distances += _TIE_BREAK * rng.random(distances.shape)
+        n_near = max(int(_NEAR * len(donors)), 1)
+        near = np.argpartition(distances, n_near - 1, axis=1)
+        chosen = near[np.arange(len(takers)), rng.integers(n_near, size=len(takers))]
+        filled[takers, j] = values[donors[chosen], j]
+        filled[:, j] = spread_ties(filled[:, j], rng)
+    return filled

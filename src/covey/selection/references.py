@@ -1,0 +1,73 @@
+"""Tables like the given one, but with no clusters. Categories are shuffled and blanks stay put."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+from scipy.special import ndtri
+
+from covey.arrays import Floats
+from covey.selection.columns import FEW_VALUES, one_humped, spread_ties
+from covey.selection.points import principal_axes
+from covey.table.matrix import Matrix
+
+
+def boxes(matrix: Matrix, rng: np.random.Generator) -> Iterator[Matrix]:
+    """Draw numbers evenly from the box that their principal axes span, as the gap statistic does."""
+    numbers = _numbers(matrix)
+    middle = np.nan_to_num(numbers).sum(axis=0) / np.maximum((~np.isnan(numbers)).sum(axis=0), 1)
+    centered = np.nan_to_num(numbers - middle)
+    axes = principal_axes(centered)
+    scores = centered @ axes
+    low, high = scores.min(axis=0), scores.max(axis=0)
+    return _tables(matrix, lambda: middle + rng.uniform(low, high, scores.shape) @ axes.T, rng)
+
+
+def lumps(matrix: Matrix, rng: np.random.Generator) -> Iterator[Matrix]:
+    """Draw one lump with the columns' correlations, skew and rounding, but one hump in each.
+
+    It is a Gaussian copula. Shuffling each column would lose the correlations and keep the humps.
+    """
+    numbers = _numbers(matrix)
+    scores, margins = np.zeros_like(numbers), []
+    for j, column in enumerate(numbers.T):
+        spread = spread_ties(column, rng)
+        order = np.argsort(spread)[: np.count_nonzero(~np.isnan(column))]
+        scores[order, j] = ndtri((np.arange(len(order)) + 0.5) / len(order))
+        margins.append(_rounded_like(one_humped(spread[order]), column[order]))
+    axes = principal_axes(scores)
+    root = (axes * (scores @ axes).std(axis=0)).T
+
+    def draw() -> Floats:
+        normals = rng.standard_normal((len(numbers), len(root))) @ root
+        ranks = normals.argsort(axis=0).argsort(axis=0)
+        drawn = np.full_like(numbers, np.nan)
+        for j, margin in enumerate(margins):
+            if len(margin):
+                drawn[:, j] = margin[ranks[:, j] * len(margin) // len(numbers)]
+        return drawn
+
+    return _tables(matrix, draw, rng)
+
+
+def _rounded_like(values: Floats, column: Floats) -> Floats:
+    """Move each value to the nearest that the column holds, if it holds only a few."""
+    held = np.unique(column)
+    if len(held) > FEW_VALUES:
+        return values
+    return held[np.searchsorted((held[1:] + held[:-1]) / 2, values)]
+
+
+def _numbers(matrix: Matrix) -> Floats:
+    return matrix.values[:, ~matrix.is_category].astype(np.float64)
+
+
+def _tables(
+    matrix: Matrix, draw: Callable[[], Floats], rng: np.random.Generator
+) -> Iterator[Matrix]:
+    is_number = ~matrix.is_category
+    blank = np.isnan(matrix.values[:, is_number])
+    while True:
+        values = np.empty_like(matrix.values)
+        values[:, ~is_number] = rng.permuted(matrix.values[:, ~is_number], axis=0)
+        values[:, is_number] = np.where(blank, np.nan, draw())
+        yield Matrix(values, matrix.columns)

@@ -1,0 +1,41 @@
+"""Fits one method at many values of k."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from covey.arrays import Floats
+from covey.compute.progress import stage
+from covey.selection.fitting import Fit, configure, fit
+from covey.table.matrix import Matrix
+
+
+def scan(method: Any, matrix: Matrix, weights: Floats | None, ks: Sequence[int]) -> dict[int, Fit]:
+    """Return the fit at each k. A method that can regroup one fit, as a tree can, runs once."""
+    fits: dict[int, Fit] = {}
+    first = None
+    with stage("Trying each k", len(ks)) as progress:
+        for k in ks:
+            if first is not None and hasattr(first, "with_n_clusters"):
+                regrouped = first.with_n_clusters(k)
+                fits[k] = Fit(regrouped, matrix, weights, regrouped.labels_)
+            else:
+                fits[k] = fit(configure(method, k), matrix, weights)
+                first = fits[k].estimator
+            progress.advance()
+    return fits
+
+
+def with_one_fuzziness(method: Any, matrix: Matrix, weights: Floats | None, k: int) -> Any:
+    """Fix an automatic `m` at what the largest k needs: fits with different m cannot be compared."""
+    if getattr(method, "m", None) != "auto":
+        return method
+    return configure(method, m=fit(configure(method, k), matrix, weights).estimator.m_)
+
+
+def errors(fits: dict[int, Fit]) -> pd.Series:
+    """Return the least error reached with k clusters or fewer, which never rises."""
+    found = pd.Series({k: fits[k].error() for k in sorted(fits)}, name="error", dtype=np.float64)
+    return found.cummin().rename_axis("k")

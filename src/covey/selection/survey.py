@@ -1,0 +1,91 @@
+"""What the table's density says about its groups, whichever method is to cluster it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from covey.arrays import Floats, Ints
+from covey.selection.ladder import ladder
+from covey.selection.mixture import Mixture
+from covey.selection.points import Points
+from covey.selection.valleys import apartness
+
+# The evidence, in standard errors, that keeps two components apart. BIC's favourite mixture has
+# more pairs to test than ICL's, and closer ones, so it needs more.
+_APART_BY_ICL = 2.25
+_APART_BY_BIC = 3.0
+_BRIDGE = np.log(0.5)
+_FRINGE = 2.0
+_LEAST_ROWS = 5
+_CORE = 0.75
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    """The groups that valleys or categories part, and the lumps that a mixture can tell apart.
+
+    `memberships` is groups by observations. A group that is skewed, flat or bent takes several
+    lumps, and so do groups that overlap: `n_lumps` is never less than `n_groups`.
+    """
+
+    memberships: Floats
+    mass: Floats
+    n_lumps: int
+
+    @property
+    def n_groups(self) -> int:
+        return len(self.memberships)
+
+    def agreement(self, labels: Ints, *, crisp: bool = False) -> float:
+        """Return the adjusted Rand index of the labelled observations against the groups.
+
+        Unless `crisp`, each counts towards every group by its membership, so overlap lowers it.
+        """
+        shares = self.memberships == self.memberships.max(axis=0) if crisp else self.memberships
+        table = np.array([np.bincount(labels + 1, own * self.mass)[1:] for own in shares])
+        by_group, by_label = (table.sum(axis=1) ** 2).sum(), (table.sum(axis=0) ** 2).sum()
+        chance = by_group * by_label / max(table.sum() ** 2, 1e-9)
+        return float(((table**2).sum() - chance) / max((by_group + by_label) / 2 - chance, 1e-9))
+
+
+def survey(points: Points, rng: np.random.Generator) -> Survey:
+    """Fit mixtures of every size, and join the components that nothing parts."""
+    if not points.numbers.size + points.levels.size:
+        return Survey(np.ones((1, len(points.mass))), points.mass, 1)
+    rungs = ladder(points, rng)
+    cautious, bold = max(rungs, key=lambda m: m.icl), max(rungs, key=lambda m: m.bic)
+    least = min(_LEAST_ROWS, points.mass.sum() / 10) - 0.5
+    evidence = {mixture: apartness(points, mixture) for mixture in {cautious, bold}}
+    groups = max(
+        _join(cautious, evidence[cautious] < _APART_BY_ICL, least),
+        _join(bold, evidence[bold] < _APART_BY_BIC, least),
+        key=len,
+    )
+    heights = _heights(bold)
+    fringe = ((evidence[bold] < _APART_BY_ICL) & (heights > heights[:, None] + _FRINGE)).any(axis=1)
+    n_lumps = np.count_nonzero((bold.parts.sizes >= least) & ~fringe)
+    return Survey(groups, points.mass, max(int(n_lumps), len(groups)))
+
+
+def _join(mixture: Mixture, linked: Floats, least: float) -> Floats:
+    """Join linked components, densest first, and return the groups of `least` rows or more.
+
+    A component linked to two groups unites them only if it is nearly as dense as their peaks, so
+    a haze of stray rows does not.
+    """
+    heights = _heights(mixture)
+    peak_of = np.full(len(mixture), -1)
+    for j in np.argsort(-heights, kind="stable"):
+        peaks = np.unique(peak_of[linked[j] & (peak_of >= 0)])
+        peak_of[j] = peaks[heights[peaks].argmax()] if len(peaks) else j
+        peak_of[np.isin(peak_of, peaks[heights[j] > heights[peaks] + _BRIDGE])] = peak_of[j]
+    members = peak_of == np.unique(peak_of)[:, None]
+    sizes = members @ mixture.parts.sizes
+    return members[sizes >= min(least, sizes.max())] @ mixture.memberships
+
+
+def _heights(mixture: Mixture) -> Floats:
+    """Return the log density in the core of each component."""
+    nearest = mixture.memberships.argmax(axis=0)
+    own = [np.sort(mixture.log_density[nearest == j]) for j in range(len(mixture))]
+    return np.array([logs[int(_CORE * len(logs))] if len(logs) else -np.inf for logs in own])

@@ -1,0 +1,100 @@
+"""Whether the clusters are real: strong, fair, weak or none."""
+
+from itertools import islice
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from covey.arrays import Floats, Ints
+from covey.compute.progress import stage
+from covey.methods.checks import count_distinct
+from covey.selection.copies import Observations
+from covey.selection.fitting import Fit, configure, fit, k_parameter
+from covey.selection.references import lumps
+from covey.selection.survey import Survey
+from covey.table.matrix import Matrix
+
+STRONG_AGREEMENT = 0.9
+FAIR_AGREEMENT = 0.6
+FAIR_SAVING = 0.2
+
+_REFERENCES = 4
+# A lump's log error strays this far from that of its references: by its shape, and by chance.
+_BY_SHAPE, _BY_CHANCE = 0.05, 1.5
+_LEAST_Z = 2.0
+
+
+class Verdict(NamedTuple):
+    """A grade, and the reason for it in words."""
+
+    grade: str
+    reason: str
+
+
+class Saving(NamedTuple):
+    """The share by which the error lies below that in one lump, and whether that is evidence."""
+
+    share: float = 0.0
+    is_clear: bool = False
+
+
+def error_saving(method: Any, k: int, seen: Observations, rng: np.random.Generator) -> Saving:
+    """Run the method on the table, and on tables like it that are one lump."""
+    if not k_parameter(method) or not 1 < k < count_distinct(seen.matrix.values, None, k + 1):
+        return Saving()
+    weights = seen.mass if np.ptp(seen.mass) else None
+    logs = []
+    with stage("Testing the clusters", _REFERENCES + 1) as progress:
+        for matrix in seen.matrix, *islice(lumps(seen.matrix, rng), _REFERENCES):
+            logs.append(_log_unexplained(method, k, matrix, weights))
+            progress.advance()
+    own, *references = logs
+    drop = np.mean(references) - own
+    bar = max(_BY_SHAPE + _BY_CHANCE / np.sqrt(seen.mass.sum()), _LEAST_Z * np.std(references))
+    return Saving(float(1 - np.exp(-drop)), bool(drop > bar))
+
+
+def grade(found: Survey, labels: Ints, saving: Saving) -> Verdict:
+    """Grade the clusters that `labels` gives the observations."""
+    k = len(np.unique(labels[labels >= 0]))
+    tighter = saving.is_clear and found.n_lumps > 1
+    if found.n_groups == 1 and not tighter:
+        return Verdict(
+            "none",
+            "The rows do not thin out between the clusters, and data with no clusters can be "
+            "divided about as well. These clusters divide a continuum.",
+        )
+    if k < 2:
+        return Verdict("none", "The table holds separate groups, but this fit does not part them.")
+    agreement = found.agreement(labels)
+    comparison = (
+        f" Their error is {saving.share:.0%} below that in similar data with no clusters."
+        if saving.is_clear
+        else ""
+    )
+    if found.n_groups == k and agreement >= STRONG_AGREEMENT:
+        return Verdict("strong", f"The clusters are separate, with few rows in doubt.{comparison}")
+    plausible = found.n_groups <= k <= found.n_lumps
+    is_fair = agreement >= FAIR_AGREEMENT or (tighter and plausible and saving.share >= FAIR_SAVING)
+    finding = _finding(found, k, follows=found.agreement(labels, crisp=True) >= FAIR_AGREEMENT)
+    return Verdict("fair" if is_fair else "weak", finding + comparison)
+
+
+def _finding(found: Survey, k: int, *, follows: bool) -> str:
+    if found.n_groups < k <= found.n_lumps or found.n_groups == 1:
+        return "The clusters are dense in their middles, but some shade into each other."
+    if found.n_groups != k:
+        return f"The table holds {found.n_groups} separate groups, and these are {k} clusters."
+    if follows:
+        return "The rows thin out between the clusters, but some could belong to either side."
+    return (
+        f"The table holds {k} separate groups, but these clusters cut across them. "
+        "Another method, or fewer columns, may follow them better."
+    )
+
+
+def _log_unexplained(method: Any, k: int, matrix: Matrix, weights: Floats | None) -> float:
+    """Return the log of the share of the squares that remains within the clusters."""
+    result = fit(configure(method, count_distinct(matrix.values, None, k)), matrix, weights)
+    whole = Fit(None, matrix, weights, np.minimum(result.labels, 0))
+    return float(np.log(max(result.within_ss() / (whole.within_ss() or 1), 1e-12)))
