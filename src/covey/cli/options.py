@@ -19,7 +19,9 @@ File = Annotated[
 ModelFile = Annotated[Path, Argument(metavar="MODEL", help="A model.json from 'covey analyze'.")]
 
 # Reading
-Sheet = Annotated[str | None, Option(metavar="NAME", help="A sheet's name, or its position from 0.")]
+Sheet = Annotated[
+    str | None, Option(metavar="NAME", help="A sheet's name, or its position from 0.")
+]
 Sep = Annotated[str | None, Option(metavar="CHAR", help="The separator, such as ';' or 'tab'.")]
 Encoding = Annotated[str | None, Option(metavar="NAME", help="The encoding, such as cp1252.")]
 Decimal = Annotated[str | None, Option(metavar="CHAR", help="The decimal mark: '.' or ','.")]

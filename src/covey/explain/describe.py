@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from covey.explain.correlation import correlate
-from covey.explain.statistics import STATISTICS, summarize
 from covey.explain.shown import Summarized
+from covey.explain.statistics import STATISTICS, summarize
 from covey.explain.summary import Summary
 from covey.explain.variables import Variable, as_variable, finite_numbers
 from covey.table.read import as_source

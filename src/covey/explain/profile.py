@@ -181,7 +181,7 @@ def _compare_columns(
     def compare_column(cells: pd.Series) -> Comparison | None:
         variable = as_variable(cells, roles[cells.name])
         progress.advance()
-        return variable and compare(variable, groups)
+        return None if variable is None else compare(variable, groups)
 
     with stage("Profiling the clusters", table.shape[1]) as progress:
         n_jobs = n_jobs if len(table) > SEARCHED_ROWS else 1
@@ -201,10 +201,11 @@ def _statistics(comparisons: list[Comparison], kind: str, clusters: pd.Index) ->
 def _levels(comparisons: list[Comparison], clusters: pd.Index) -> pd.DataFrame:
     names, levels, shares = [], [], []
     for comparison in comparisons:
-        if comparison.shares is not None:
-            names += [comparison.variable.name] * len(comparison.variable.levels)
-            levels += comparison.variable.levels
-            shares += comparison.shares.T.tolist()
+        for j, level in enumerate(comparison.variable.levels):
+            assert comparison.shares is not None
+            names.append(comparison.variable.name)
+            levels.append(level)
+            shares.append(comparison.shares[:, j])
     index = _pairs(names, levels, "column", "level")
     return pd.DataFrame(shares, index, [*clusters, WHOLE_TABLE], dtype=float)
 

@@ -24,7 +24,7 @@ _ROUNDING = 1e-9
 
 
 class Rule(NamedTuple):
-    """`precision` is the share of matching rows in the cluster; `recall`, of its rows that match."""
+    """Of the matching rows, `precision` are in the cluster; of its rows, `recall` match."""
 
     rule: str
     precision: float

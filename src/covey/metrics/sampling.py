@@ -33,7 +33,7 @@ def cluster_rows(labels: Ints) -> list[Ints]:
 
 def _quotas(sizes: Ints, size: int) -> Ints:
     """Share out `size` rows: in proportion, once the clusters below a floor have had theirs."""
-    floor = max(min(LEAST_PER_CLUSTER, size // (2 * np.count_nonzero(sizes))), 1)
+    floor = max(min(LEAST_PER_CLUSTER, size // (2 * int(np.count_nonzero(sizes)))), 1)
     quotas = np.minimum(sizes, floor)
     rows_left, places_left = int(sizes.sum()), size
     for cluster in np.argsort(sizes, kind="stable")[np.count_nonzero(sizes == 0) :]:

@@ -140,7 +140,7 @@ def analyze_source(source: Source, settings: Settings) -> Analysis:
         stability=steadiness,
         notes=[*source.notes, *prepared.notes, *general_notes],
         general_notes=general_notes,
-        reproduce=settings.as_code(source.path and source.path.name),
+        reproduce=settings.as_code(source.path),
     )
 
 

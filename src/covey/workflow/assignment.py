@@ -15,7 +15,6 @@ from covey.table.write import write_labeled
 from covey.workflow.outsider import Outsider
 
 
-
 @dataclass(frozen=True, eq=False)
 class Assignment:
     """A row in no cluster has label -1, and NaN for the rest."""

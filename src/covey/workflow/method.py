@@ -1,6 +1,6 @@
 """Turns `method` and `k`, as the caller gave them, into an estimator and the k to try."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from typing import Any
 
 import numpy as np
@@ -52,14 +52,19 @@ def title(estimator: Any) -> str:
     return type(estimator).__name__ if name is None else METHODS[name].title
 
 
+def roles_implied(method: Any, columns: pd.Index) -> dict[Hashable, str]:
+    """Honour an estimator's `categorical`, which lists columns by name or by position."""
+    given = getattr(method, "categorical", None)
+    keys = [] if given is None else [given] if isinstance(given, str) else list(given)
+    by_position: dict[Any, Hashable] = dict(enumerate(columns))
+    return {key if key in columns else by_position.get(key, key): "category" for key in keys}
+
+
 def is_tied_to_columns(method: Any) -> bool:
     """Tell whether an estimator has a value for each column, so that none may be dropped."""
     parameters = {} if isinstance(method, str) else method.get_params(deep=False)
     per_column = "init", "gamma", "column_weights", "means_init"
-    return any(isinstance(parameters.get(name), _COLLECTIONS) for name in per_column)
-
-
-_COLLECTIONS = (list, tuple, dict, np.ndarray, pd.Series, pd.DataFrame)
+    return any(pd.api.types.is_list_like(parameters.get(name)) for name in per_column)
 
 
 def choose_method(
@@ -76,7 +81,7 @@ def choose_method(
         if ks is not None:
             raise CoveyError(f"k={ks}, but {title(method)} finds k itself. Leave k as 'auto'.")
         return method, None, [f"{title(method)} finds the number of clusters itself."]
-    if np.ndim(starts := getattr(method, "init", None)) == 2 and method_name(method) != "som":
+    if np.ndim(starts := getattr(method, "init", "")) == 2 and method_name(method) != "som":
         return _from_given_centers(method, starts, ks, encoder)
     note = f"k was chosen from the data, whatever the estimator's {parameter}. Set k to fix it."
     return method, ks, [note] if ks is None else []

@@ -25,10 +25,7 @@ def result_notes(
         yield from _outsider_notes(plan, method)
     yield from selection.notes
     if selection.verdict == "none":
-        yield (
-            "No real clusters were found. These segments divide a continuum: they may be useful, "
-            "but their number and their borders are a convenience."
-        )
+        yield "Found no real clusters, and gave the best way to divide a continuum instead."
     if len(plan.fit_rows) > SEARCHED_ROWS:
         yield (
             f"Rules and example rows were looked for in {SEARCHED_ROWS:,} rows, drawn within each "
@@ -44,4 +41,4 @@ def _outsider_notes(plan: Plan, method: Outsider) -> Iterator[str]:
     if (np.diff(method.order) < 0).any():
         yield f"Clusters are numbered from the largest; {method.name}'s own labels differ."
     if n_noise := np.count_nonzero(method.labels_ < 0):
-        yield f"{method.name} put {counted(n_noise, 'row')} in no cluster, so their labels are empty."
+        yield f"{method.name} put {counted(n_noise, 'row')} in no cluster: an empty label."

@@ -41,11 +41,8 @@ class Outsider:
         return placement._replace(labels=renumber(placement.labels, self.order))
 
     def memberships(self, matrix: Matrix) -> Floats | None:
-        if not hasattr(self.fit.estimator, "predict_proba"):
-            return None
-        plain = matrix.euclidean().values
-        filled = np.where(np.isnan(plain), self.fit.matrix.filled().values.mean(axis=0), plain)
-        return self.fit.estimator.predict_proba(filled)[:, self.order]
+        shares = self.fit.memberships(matrix)
+        return None if shares is None else shares[:, self.order]
 
     def stand_in(self) -> tuple[Clusterer, str]:
         """Return a method that a model file can hold, and a sentence on what is lost.

@@ -7,15 +7,20 @@ from typing import Any
 import numpy as np
 
 from covey.arrays import Floats, Ints
-from covey.errors import CoveyError
 from covey.selection.choose import choose_k
 from covey.selection.relevance import unrelated_categories
 from covey.selection.result import Selection
 from covey.table.features import Prepared, prepare
 from covey.table.matrix import Matrix
 from covey.table.source import Source
-from covey.table.wording import listed
-from covey.workflow.method import check_method, choose_method, is_tied_to_columns, read_ks
+from covey.table.wording import counted, listed
+from covey.workflow.method import (
+    check_method,
+    choose_method,
+    is_tied_to_columns,
+    read_ks,
+    roles_implied,
+)
 from covey.workflow.settings import Settings
 
 
@@ -47,6 +52,8 @@ class Plan:
 def make_plan(source: Source, settings: Settings) -> Plan:
     check_method(settings.method)
     ks = read_ks(settings.k)
+    if implied := roles_implied(settings.method, source.table.columns):
+        settings = replace(settings, roles={**implied, **(settings.roles or {})})
     prepared = prepare(
         source.table,
         columns=settings.columns,
@@ -72,10 +79,8 @@ def _without_unrelated(prepared: Prepared, settings: Settings) -> tuple[Prepared
     if settings.columns is not None or is_tied_to_columns(settings.method):
         return prepared, []
     weights = prepared.fit_rows * (1.0 if prepared.weights is None else prepared.weights)
-    asked_for = {
-        *(settings.roles or ()),
-        *dict(settings.column_weights if settings.column_weights is not None else {}),
-    }
+    options = settings.roles, settings.column_weights
+    asked_for = {name for option in options if option is not None for name in dict(option)}
     found = unrelated_categories(prepared.matrix, weights, settings.random_state)
     unrelated = [name for name in found if name not in asked_for]
     if not unrelated:
@@ -84,9 +89,10 @@ def _without_unrelated(prepared: Prepared, settings: Settings) -> tuple[Prepared
         f"Did not cluster on {listed(unrelated)}: a category that is unrelated to the other "
         "columns would only split the clusters by its own levels. Give it a weight to include it."
     )
-    return _keep(prepared, [name for name in prepared.matrix.names if name not in unrelated]), [
-        note
-    ]
+    kept = _keep(prepared, [name for name in prepared.matrix.names if name not in unrelated])
+    if n_stranded := np.count_nonzero(prepared.fit_rows & ~kept.fit_rows):
+        note += f" That leaves {counted(n_stranded, 'row')} with nothing to go on, and no cluster."
+    return kept, [note]
 
 
 def _keep(prepared: Prepared, names: list[Hashable]) -> Prepared:

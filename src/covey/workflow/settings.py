@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, fields
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -30,9 +31,9 @@ class Settings:
         thread_count(self.n_jobs)
         check_count("random_state", self.random_state, least=0)
 
-    def as_code(self, file_name: str | None) -> str:
+    def as_code(self, file: Path | None) -> str:
         """Write the call that repeats the analysis. Data given in memory shows as a bare name."""
-        arguments = ["table" if file_name is None else repr(file_name)]
+        arguments = ["table" if file is None else repr(file.name)]
         for field in fields(self):
             value = getattr(self, field.name)
             if field.name == "sample_weight" and np.ndim(value):
