@@ -21,6 +21,11 @@ def test_clusters_along_one_column_are_told_apart_by_degree():
     assert found == ["Very low x", "Low x", "Average x", "High x", "Very high x"]
 
 
+def test_a_unit_is_left_out_unless_it_tells_two_columns_apart():
+    assert names([[0], [5]], ["Income (k$)"]) == ["Low Income", "High Income"]
+    assert names([[0, 0], [5, 0]], ["arm (left)", "arm (right)"])[0] == "Low arm (left)"
+
+
 def test_a_large_cluster_is_compared_with_the_other_rows():
     assert names([[0], [5]], ["spend"], sizes=[950, 50]) == ["Low spend", "High spend"]
 

@@ -23,7 +23,7 @@ def pick_examples(
     distances = np.zeros((len(sample), groups.k))
     blanks = np.zeros(len(sample))
     for comparison in comparisons:
-        if comparison.variance > 0:
+        if 0 < comparison.variance < np.inf:
             distances += _squared_gaps(comparison, sample) / comparison.variance
             blanks += np.isnan(comparison.variable.values[sample])
     distances[:, [not len(rows) for rows in groups.rows[:-1]]] = np.inf

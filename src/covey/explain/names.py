@@ -1,7 +1,8 @@
 """A short name for each cluster, from what sets it furthest apart."""
 
+import re
 from collections import Counter
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +19,7 @@ _USUAL_TRAITS = 2
 _MOST_TRAITS = 3
 _LONGEST_WORD = 32
 _MAJORITY = 0.5
+_UNIT = re.compile(r"(?<=\S) \([^()]*\)$")
 
 
 class _Trait(NamedTuple):
@@ -30,8 +32,9 @@ class _Trait(NamedTuple):
 
 def name_clusters(comparisons: Sequence[Comparison], shares: Floats) -> list[str]:
     """Name every cluster differently, given the compared columns and the clusters' shares."""
+    columns = list(zip(_column_words(comparisons), comparisons, strict=True))
     traits = [
-        sorted(_traits(comparisons, cluster, share), key=lambda trait: -trait.strength)
+        sorted(_traits(columns, cluster, share), key=lambda trait: -trait.strength)
         for cluster, share in enumerate(shares)
     ]
     chosen = [_strongest(own) for own in traits]
@@ -46,13 +49,12 @@ def name_clusters(comparisons: Sequence[Comparison], shares: Floats) -> list[str
     return [name if uses[name] == 1 else f"{name} ({j})" for j, name in enumerate(names)]
 
 
-def _traits(comparisons: Sequence[Comparison], cluster: int, share: float) -> Iterator[_Trait]:
-    for comparison in comparisons:
+def _traits(columns: list[tuple[str, Comparison]], cluster: int, share: float) -> Iterator[_Trait]:
+    for column, comparison in columns:
         # Against the other rows, since a large cluster is always close to the whole table.
         gaps = comparison.contrasts[cluster] / max(1 - share, 1e-9)
         if not len(gaps) or np.isnan(gaps).any() or not comparison.importance:
             continue
-        column = _column_words(comparison.variable.name)
         if comparison.variable.kind != "category":
             yield _number_trait(column, gaps[0], comparison.importance)
             continue
@@ -99,8 +101,13 @@ def _spell(traits: list[_Trait]) -> str:
     return name[0].upper() + name[1:]
 
 
-def _column_words(name: Hashable) -> str:
-    return _shorten(name.replace("_", " ")) if isinstance(name, str) else f"column {name}"
+def _column_words(comparisons: Sequence[Comparison]) -> list[str]:
+    """Word each column's name, without its unit unless that tells it from another."""
+    names = [comparison.variable.name for comparison in comparisons]
+    full = [name.replace("_", " ") if isinstance(name, str) else f"column {name}" for name in names]
+    bare = [_UNIT.sub("", words) for words in full]
+    uses = Counter(bare)
+    return [_shorten(b if uses[b] == 1 else f) for b, f in zip(bare, full, strict=True)]
 
 
 def _shorten(text: str) -> str:
