@@ -22,7 +22,7 @@ from covey.workflow.model import Model
 from covey.workflow.notes import result_notes
 from covey.workflow.outsider import Outsider
 from covey.workflow.plan import Plan, make_plan
-from covey.workflow.settings import Settings
+from covey.workflow.settings import Settings, as_seed
 from covey.workflow.shares import column_shares
 
 
@@ -68,7 +68,8 @@ def analyze(
     scale : {"standard", "robust", "range", "none"}
     log : list of names, optional
         Skewed columns to transform before scaling.
-    random_state : int
+    random_state : int, generator or None
+        The seed. With None or a generator, one is drawn and kept in the model.
     n_jobs : int, optional
         The number of threads, which never changes the result. None is every core allowed.
 
@@ -95,7 +96,7 @@ def analyze(
         sample_weight=sample_weight,
         scale=scale,
         log=log,
-        random_state=random_state,
+        random_state=as_seed(random_state),
         n_jobs=n_jobs,
     )
     with stage("Analysing"):

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from covey.arrays import Floats, Ints
+from covey.errors import CoveyError
 from covey.selection.choose import choose_k
 from covey.selection.relevance import unrelated_categories
 from covey.selection.result import Selection
@@ -50,6 +51,8 @@ class Plan:
 
 
 def make_plan(source: Source, settings: Settings) -> Plan:
+    if len(source.table) == 1:
+        raise CoveyError("The table has only one row, and clustering needs at least two.")
     check_method(settings.method)
     ks = read_ks(settings.k)
     if implied := roles_implied(settings.method, source.table.columns):

@@ -9,6 +9,7 @@ import numpy as np
 
 from covey.compute.threads import thread_count
 from covey.errors import check_count
+from covey.methods.checks import make_rng
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,12 +25,11 @@ class Settings:
     sample_weight: Any = None
     scale: str = "standard"
     log: Iterable[Hashable] | None = None
-    random_state: Any = 0
+    random_state: int = 0
     n_jobs: int | None = None
 
     def __post_init__(self) -> None:
         thread_count(self.n_jobs)
-        check_count("random_state", self.random_state, least=0)
 
     def as_code(self, file: Path | None) -> str:
         """Write the call that repeats the analysis. Data given in memory shows as a bare name."""
@@ -41,6 +41,15 @@ class Settings:
             elif repr(value) != repr(field.default):
                 arguments.append(f"{field.name}={_spell(value)}")
         return f"import covey\n\nanalysis = covey.analyze({', '.join(arguments)})"
+
+
+def as_seed(random_state: Any) -> int:
+    """Return a seed that can be written down, drawing one if given None or a generator."""
+    if random_state is None or isinstance(
+        random_state, np.random.RandomState | np.random.Generator
+    ):
+        return int(make_rng(random_state).integers(2**31))
+    return check_count("random_state", random_state, least=0)
 
 
 def _spell(value: Any) -> str:
