@@ -13,14 +13,15 @@ import numpy as np
 from covey.arrays import Bools, Floats
 from covey.table.scaling import measure
 
-GAP = 8.0
-"""How many times farther from the median than every sound value an absurd one lies."""
+GAP = 5.0
+"""An absurd value lies this many times farther from the median than every sound one, or more."""
 
 SKEWED_GAP = 100.0
 """The same for a column whose logarithm is taken, since that tames a tail."""
 
 SMALLEST_CLUSTER = 5
 
+_LONG_TAIL_GAP = 15.0
 _VAST_GAP = 1000.0
 _TOGETHER = 5.0  # In standard deviations of the other rows.
 _NINES = np.array([10.0**digits - less for digits in range(2, 13) for less in (1, 2, 3)])
@@ -88,19 +89,17 @@ def _bounds_alone(values: Floats, gap: float) -> Bounds:
 def _reach(distances: Floats, gap: float) -> float:
     """Return how far from the median a sound value may lie, given the sorted distances."""
     n = len(distances)
-    n_beyond = np.arange(max(1, int(0.3 * n)), 0, -1)
-    inner, outer = distances[n - n_beyond - 1], distances[n - n_beyond]
-    # A large share of the rows is a population of its own, unless it is vastly far away.
-    few = max(0.05 * n, min(SMALLEST_CLUSTER - 1, max(1, 0.2 * n)))
-    needed = np.where(n_beyond <= few, gap, _VAST_GAP)
+    n_beyond = np.arange(max(1, int(0.3 * n)), -1, -1)
+    inner = distances[n - n_beyond - 1]
+    outer = np.append(inner[1:], np.inf)
+    # The longer a tail already is, the wider the gaps that it leaves by chance.
+    needed = np.maximum(gap, np.minimum(inner / distances[n // 2], _LONG_TAIL_GAP))
     # Slips of many sizes can form a ladder with no wide gap, far above the other values.
-    needed[(outer > _VAST_GAP * distances[int(0.9 * (n - 1))]) & (n_beyond <= few)] = gap / 2
-    breaks = np.flatnonzero(outer / needed > inner)
-    return (
-        float(inner[breaks[0]]) * float(needed[breaks[0]])
-        if len(breaks)
-        else gap * float(outer[-1])
-    )
+    needed[(outer / _VAST_GAP > distances[int(0.9 * (n - 1))]) & (n_beyond > 0)] = gap
+    # Many rows are a population of their own, unless they are vastly far away.
+    needed[n_beyond > max(0.05 * n, min(10, 0.2 * n), 1)] = _VAST_GAP
+    first = np.argmax(outer / needed > inner)
+    return float(inner[first]) * float(needed[first])
 
 
 def _without_codes(ordered: Floats) -> Floats:

@@ -1,4 +1,4 @@
-"""Chooses the columns to cluster and learns how to encode them."""
+"""Learns how to encode a table for clustering, and encodes it."""
 
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -8,17 +8,22 @@ import numpy as np
 import pandas as pd
 
 from covey.arrays import Bools, Floats
-from covey.errors import CoveyError, check_choice, check_number
+from covey.errors import CoveyError, check_choice
 from covey.table.absurd import GAP, SKEWED_GAP, Bounds, learn_bounds
 from covey.table.cells.text import as_text
+from covey.table.choice import (
+    choose_columns,
+    column_names,
+    role_when_chosen,
+    row_weights,
+    weights_by_column,
+)
 from covey.table.encoder import Encoder
 from covey.table.feature import Feature, Transform
-from covey.table.frames import check_columns
 from covey.table.matrix import Column, Matrix
 from covey.table.roles import Role, assign_roles, conform
 from covey.table.scaling import SCALINGS, measure
-from covey.table.weights import check_weights
-from covey.table.wording import RowNamer, counted, listed, name_by_index, with_identifier
+from covey.table.wording import RowNamer, listed, name_by_index, with_identifier
 
 Names = Iterable[Hashable] | str | None
 
@@ -35,6 +40,7 @@ class Prepared:
     """A table ready to cluster. `matrix` has every row; `fit_rows` flags those to fit on.
 
     `table` is the typed table, with numbers in each column that was given that role.
+    `general_notes` are those of `notes` that name no row and quote no cell.
     """
 
     table: pd.DataFrame
@@ -45,6 +51,7 @@ class Prepared:
     weights: Floats | None
     fit_rows: Bools
     notes: list[str]
+    general_notes: list[str]
 
 
 def prepare(
@@ -61,101 +68,45 @@ def prepare(
 ) -> Prepared:
     """Encode a typed table for clustering. The options are those of `analyze`."""
     check_choice("scale", scale, SCALINGS)
-    weights, weight_column = _row_weights(table, sample_weight)
-    shares = _column_weights(table, column_weights)
-    counted_rows = table if weights is None or weights.all() else table[weights > 0]
-    assigned = assign_roles(counted_rows, roles)
-    unwanted = dict.fromkeys(_names(ignore, table, "ignore"), "it is ignored")
-    unwanted |= {name: "its weight is 0" for name, share in shares.items() if share == 0}
-    unwanted |= dict.fromkeys(weight_column, "it holds the row weights")
-    wanted = None if columns is None else _names(columns, table, "columns")
-    assigned |= _roles_of_chosen(
-        table, assigned, [n for n in wanted or () if n not in (roles or {})]
-    )
-    table, notes = conform(table, assigned)
-    names, left_out = _choose(table, assigned, wanted, unwanted)
-    logged = _names(log, table, "log")
-    notes += left_out + _option_notes(names, assigned, logged, shares, scale)
+    weights, weight_column = row_weights(table, sample_weight)
+    shares = weights_by_column(table, column_weights)
+    logged = column_names(log, table, "log")
+    assigned = assign_roles(_counted(table, weights), roles)
+    unwanted = {name: "weight 0" for name, share in shares.items() if share == 0}
+    if columns is not None:
+        wanted = set(column_names(columns, table, "columns"))
+        unwanted |= {
+            name: "not among the columns chosen" for name in assigned if name not in wanted
+        }
+        for name in wanted.difference(roles or ()):
+            assigned[name] = role_when_chosen(table[name], assigned[name])
+    unwanted |= dict.fromkeys(column_names(ignore, table, "ignore"), "ignored on request")
+    unwanted |= dict.fromkeys(weight_column, "row weights")
+    table, cell_notes = conform(table, assigned)
+    names, notes = choose_columns(_counted(table, weights), assigned, unwanted)
+    notes += _option_notes(names, assigned, logged, shares, scale, weights)
 
-    parts = _learn_columns(table[names], assigned, shares, logged, weights)
+    parts = _learn_columns(_counted(table, weights)[names], assigned, shares, logged)
     encoder = Encoder(_learn_scaling(parts, table, scale, weights), table.attrs.get("decimal"))
-    matrix, outliers, encoding_notes = encoder.encode(
-        table, name_row or _row_namer(table, assigned)
-    )
+    matrix, outliers, row_notes = encoder.encode(table, name_row or _row_namer(table, assigned))
     fit_rows = ~outliers if weights is None else ~outliers & (weights > 0)
     if matrix.has_blanks:
         fit_rows &= ~np.isnan(matrix.values).all(axis=1)
-    if weights is not None and (n_weightless := np.count_nonzero(weights == 0)):
-        notes.append(f"Left {counted(n_weightless, 'row')} of weight 0 out of the fit.")
-    notes += encoding_notes
-    return Prepared(table, matrix, encoder, assigned, outliers, weights, fit_rows, notes)
+    all_notes = [*notes, *_order_notes(names, assigned), *cell_notes, *row_notes]
+    return Prepared(table, matrix, encoder, assigned, outliers, weights, fit_rows, all_notes, notes)
 
 
-def _names(given: Any, table: pd.DataFrame, option: str) -> list[Hashable]:
-    if given is None:
-        return []
-    names = list(given) if pd.api.types.is_list_like(given) else [given]
-    check_columns(names, table.columns, option)
-    return names
+def _counted(table: pd.DataFrame, weights: Floats | None) -> pd.DataFrame:
+    """Return the rows to learn from: one of weight 0 is as good as absent."""
+    return table if weights is None or weights.all() else table[weights > 0]
 
 
-def _row_weights(table: pd.DataFrame, given: Any) -> tuple[Floats | None, list[Hashable]]:
-    """Return the weights, and the column that holds them if one does."""
-    if isinstance(given, str):
-        return check_weights(
-            table[given] if _names(given, table, "sample_weight") else None, len(table)
-        ), [given]
-    is_own_column = isinstance(given, pd.Series) and given.name in table.columns
-    is_own_column = is_own_column and np.array_equal(given, table[given.name])
-    return check_weights(given, len(table)), [given.name] if is_own_column else []
-
-
-def _column_weights(table: pd.DataFrame, given: Any) -> dict[Hashable, float]:
-    if given is None:
-        return {}
-    if not isinstance(given, Mapping | pd.Series):
-        raise CoveyError(f"column_weights={given!r}, but it must map column names to weights.")
-    check_columns(list(given.keys()), table.columns, "column_weights")
-    return {name: check_number(f"column_weights[{name!r}]", w) for name, w in given.items()}
-
-
-def _roles_of_chosen(
-    table: pd.DataFrame, roles: dict[Hashable, Role], chosen: list[Hashable]
-) -> dict[Hashable, Role]:
-    """Give a role that can be clustered to each column that the user asked for by name."""
-    changed = {}
-    for name in chosen:
-        if roles[name].kind in ("date", "identifier", "text"):
-            is_number = table[name].dtype.kind in "iufmM"
-            changed[name] = Role("number" if is_number else "category", "it was chosen by name")
-    return changed
-
-
-def _choose(
-    table: pd.DataFrame,
-    roles: dict[Hashable, Role],
-    wanted: list[Hashable] | None,
-    unwanted: dict[Hashable, str],
-) -> tuple[list[Hashable], list[str]]:
-    """Return the columns to cluster, in the table's order, and notes on the others."""
-    names, reasons = [], {}
-    for name, role in roles.items():
-        if wanted is not None and name not in wanted:
-            continue
-        if name in unwanted:
-            reasons[name] = unwanted[name]
-        elif not (role.is_feature or (role.set_aside and wanted)):
-            reasons[name] = role.reason if role.set_aside else f"{role.kind}, as {role.reason}"
-        elif not table[name].count():
-            reasons[name] = "every cell is blank"
-        else:
-            names.append(name)
-    notes = [f"Column {name!r} is not clustered: {why}." for name, why in reasons.items()]
-    if not names:
-        raise CoveyError(
-            " ".join(["No column is left to cluster.", *notes[:5], "Set columns or roles."])
-        )
-    return names, notes
+def _order_notes(names: list[Hashable], roles: dict[Hashable, Role]) -> list[str]:
+    return [
+        f"Column {name!r} is an ordered category ({roles[name].reason})."
+        for name in names
+        if roles[name].kind == "ordered"
+    ]
 
 
 def _option_notes(
@@ -164,15 +115,14 @@ def _option_notes(
     logged: list[Hashable],
     shares: dict[Hashable, float],
     scale: str,
+    weights: Floats | None,
 ) -> list[str]:
     for name in logged:
         if name not in names or roles[name].kind != "number":
             raise CoveyError(f"log names {name!r}, which is not a clustered column of numbers.")
-    notes = [
-        f"Column {name!r} is an ordered category ({roles[name].reason})."
-        for name in names
-        if roles[name].kind == "ordered"
-    ]
+    notes = []
+    if weights is not None:
+        notes.append("Rows are weighted. Any of weight 0 gets a cluster, but does not shape it.")
     if logged:
         notes.append(
             f"Took the logarithm of {listed(logged)}, so centres there are geometric means."
@@ -189,10 +139,8 @@ def _learn_columns(
     roles: dict[Hashable, Role],
     shares: dict[Hashable, float],
     logged: list[Hashable],
-    weights: Floats | None,
 ) -> list[Feature]:
-    """Learn each column's levels, or its bounds and transform, from the rows that count."""
-    table = table if weights is None or weights.all() else table[weights > 0]
+    """Learn each column's levels, or its bounds and transform."""
     numbers = [name for name in table.columns if roles[name].kind == "number"]
     values = [Column(name).encode(table[name]) for name in numbers]
     gaps = [SKEWED_GAP if name in logged else GAP for name in numbers]

@@ -12,6 +12,7 @@ from covey.table.cells.text import Text, matches
 MANY_LEVELS = 20
 _NEARLY_ALL = 0.9
 _ADDRESS = r"^[^@ ]+@[^@ ]+\.\w+$|^https?://"
+_SHORTEST_POSTCODE = 1000
 _LONG_CODE = 10**8
 _LONG_RUN = 10
 # Measured values would tie about n^2 / (2 * range) times. Twelve ties due and none seen is no luck.
@@ -33,7 +34,7 @@ def why_numbers_identify(
     cells: pd.Series, values: Ints, counts: Ints, is_first: bool, count_rows: RowCounter
 ) -> str | None:
     """Say why a column of whole numbers is an identifier, given its sorted distinct values."""
-    if names.names_identifier(cells.name):
+    if names.names_contact(cells.name) and values[-1] >= _SHORTEST_POSTCODE:
         return "its name says so"
     if names.names_code(cells.name) and len(values) > MANY_LEVELS:
         return "it holds many different codes"
@@ -43,11 +44,18 @@ def why_numbers_identify(
         return "it numbers the rows" if is_one_a_row(counts, count_rows) else None
     if _is_running(cells, values, is_first):
         reason = "it is a running number"
-    elif values[0] >= _LONG_CODE and len(str(values[0])) == len(str(values[-1])):
+    elif _are_long_codes(values):
         reason = "it holds long codes of one length, all different"
     else:
         return None
     return reason if is_one_a_row(counts, count_rows, share=0.98) else None
+
+
+def _are_long_codes(values: Ints) -> bool:
+    """Large measurements vary in length, or are round, or are too large to be exact."""
+    if values[0] < _LONG_CODE or len(str(values[0])) != len(str(values[-1])):
+        return False
+    return bool((values % 10).any() and (values % 2).any())
 
 
 def _is_running(cells: pd.Series, values: Ints, is_first: bool) -> bool:
@@ -56,8 +64,8 @@ def _is_running(cells: pd.Series, values: Ints, is_first: bool) -> bool:
     if n < _LONG_RUN:
         return is_first and n == span >= 5 and values[0] <= 1 and cells.is_monotonic_increasing
     if is_first:
-        steps = np.diff(values)
-        return bool((steps == steps[0]).all() or n * n > 2 * _TIES_DUE * span)
+        is_grid = np.gcd.reduce(np.diff(values)) > 1
+        return not is_grid and (n == span or n * n > 2 * _TIES_DUE * span)
     return n == span or (n >= 3 * _TIES_DUE and span <= 1.25 * n)
 
 
@@ -75,7 +83,11 @@ def why_words_identify(
         return None
     if is_one_a_row(counts, count_rows, share=0.5):
         return "most rows have a value of their own"
-    if matches(levels, r"^\+?[\d -]+$").all() or names.names_numbering(name):
+    if (
+        matches(levels, r"^\+?[\d -]+$").all()
+        or names.names_numbering(name)
+        or names.names_contact(name)
+    ):
         return "it holds many different codes"
     is_rare = np.median(counts) < MANY_LEVELS
     return (

@@ -25,6 +25,8 @@ FEATURE_KINDS = ("number", "category", "ordered")
 
 _SAMPLED = 1000
 _FEWEST_FILLED = 0.05
+# From about 1930 to 2060 in a spreadsheet's days, and from 1990 in Unix seconds or milliseconds.
+_COUNTED_TIME = ((11_000, 60_000), (6e8, 3e9), (6e11, 3e12))
 _SENTENCE = r"^(?:\S+ ){4}"
 _CLUSTER_COLUMN = re.compile(r"cluster(_\d+)?")
 _RESULT_COLUMN = re.compile(r"(cluster_)?(name|confidence|outlier|membership_\d+)(_\d+)?")
@@ -136,6 +138,12 @@ def _infer_from_numbers(
     numbers = cells.dropna().to_numpy()
     if numbers.min() == numbers.max():
         return Role("constant", "it has one value")
+    if names.names_identifier(cells.name) and not np.isin(numbers[:_SAMPLED], (0, 1)).all():
+        return Role("identifier", "its name says so")
+    if names.names_date(cells.name) and any(
+        low <= numbers.min() and numbers.max() <= high for low, high in _COUNTED_TIME
+    ):
+        return Role("date", "it holds dates as a spreadsheet or a computer counts them")
     if not (_are_whole(numbers[:_SAMPLED]) and _are_whole(numbers)):
         return Role("number", "it holds numbers")
     values, counts = np.unique(numbers.astype(np.int64), return_counts=True)

@@ -29,6 +29,8 @@ class Scaler(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         ``"standard"`` subtracts the mean and divides by the standard deviation with n-1, as R's
         ``scale`` does. ``"robust"`` uses the median and the interquartile range, and suits long
         tails. ``"range"`` maps each column onto 0 to 1.
+    with_mean : bool
+        If false, columns are only divided, so that zero stays zero.
 
     Attributes
     ----------
@@ -49,8 +51,9 @@ class Scaler(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
     35.0
     """
 
-    def __init__(self, method: str = "standard") -> None:
+    def __init__(self, method: str = "standard", *, with_mean: bool = True) -> None:
         self.method = method
+        self.with_mean = with_mean
 
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
         """Measure each column. A row of weight 3 counts as three rows."""
@@ -61,6 +64,8 @@ class Scaler(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         self.center_, self.scale_ = np.zeros(frame.shape[1]), np.ones(frame.shape[1])
         for j in np.flatnonzero(self._is_number).tolist():
             self.center_[j], self.scale_[j] = measure(_numbers(frame, j), self.method, weights)
+        if not self.with_mean:
+            self.center_[:] = 0
         return self
 
     def transform(self, X: Any) -> Any:

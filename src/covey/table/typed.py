@@ -48,7 +48,8 @@ def type_table(
     cells: pd.DataFrame, name_row: RowNamer, conventions: Conventions
 ) -> tuple[pd.DataFrame, list[str]]:
     """Return the typed table and notes. ``attrs["decimal"]`` is its decimal mark, if known."""
-    columns = dict(cells.items())
+    # Columns that need no change stay Series, so that pandas copies them before any write.
+    columns = dict(cells.reset_index(drop=True).items())
     read = partial(_read, name_row=name_row, conventions=conventions)
     n_jobs = None if len(cells) >= _THREADS_FROM_ROWS else 1
     typed = dict(zip(columns, run_each(read, list(columns.values()), n_jobs), strict=True))

@@ -67,16 +67,23 @@ def _write_file(
         if suffix == ".xlsx":
             from covey.table.formats.write_workbook import write_workbook
 
-            write_workbook(frame if source.is_workbook else _with_numbers(frame, numbers), draft)
+            write_workbook(
+                frame if source.is_workbook else _with_numbers(frame, numbers, mix=True), draft
+            )
         elif suffix == ".parquet":
-            _write_parquet(_with_numbers(frame, numbers), draft)
+            _write_parquet(_with_numbers(frame, numbers, mix=False), draft)
         else:
             with draft.open("wb") as file:
                 write_text(frame, numbers, file, _SEPARATORS[suffix], bom=True)
 
 
-def _with_numbers(frame: pd.DataFrame, numbers: dict[int, np.ndarray]) -> pd.DataFrame:
-    """Store numbers that came as text as numbers, in each cell where that loses nothing."""
+def _with_numbers(
+    frame: pd.DataFrame, numbers: dict[int, np.ndarray], *, mix: bool
+) -> pd.DataFrame:
+    """Store numbers that came as text as numbers, where that loses nothing.
+
+    Only if `mix` is true may a column then hold both numbers and text.
+    """
     frame = frame.copy(deep=False)
     for j, values in numbers.items():
         cells = frame.iloc[:, j]
@@ -85,7 +92,7 @@ def _with_numbers(frame: pd.DataFrame, numbers: dict[int, np.ndarray]) -> pd.Dat
         is_plain = matches(to_arrow(cells), _ONLY_A_NUMBER) & ~np.isnan(values)
         if (is_plain | cells.isna().to_numpy()).all():
             frame.isetitem(j, values)
-        else:
+        elif mix:
             frame.isetitem(
                 j, np.where(is_plain, values.astype(object), cells.to_numpy(object, na_value=None))
             )

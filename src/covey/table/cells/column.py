@@ -25,7 +25,7 @@ from covey.table.cells.text import (
     merge_variants,
     to_arrow,
 )
-from covey.table.names import names_identifier
+from covey.table.names import names_code, names_contact, names_identifier
 from covey.table.wording import RowNamer, counted, listed, quoted
 
 _STRAY_SHARE = 0.1
@@ -68,8 +68,9 @@ def type_column(cells: pd.Series, reading: Reading) -> Typed:
     if cells.dtype.kind == "f":
         return _without_infinity(cells, reading)
     if not is_text(cells) and cells.dtype != object:
-        return Typed(cells.array)
-    if is_text(cells) and reading.levels is None and (typed := _as_plain_numbers(cells)):
+        return Typed(cells)
+    may_be_plain = is_text(cells) and reading.levels is None and reading.decimal == "."
+    if may_be_plain and (typed := _as_plain_numbers(cells)):
         return typed
     spellings = Spellings.of(cells)
     if reading.levels is None:
@@ -77,7 +78,7 @@ def type_column(cells: pd.Series, reading: Reading) -> Typed:
         typed = _as_numbers(cells.name, spellings, missing, reading)
         if typed := typed or _as_dates(cells.name, spellings, missing, reading):
             return _with_counts(typed, spellings, missing)
-    return _as_words(cells.name, spellings, reading)
+    return _as_words(cells, spellings, reading)
 
 
 def as_numbers(cells: pd.Series, name_row: RowNamer, decimal: str | None = None) -> Typed:
@@ -109,10 +110,10 @@ def _with_plain_type(cells: pd.Series) -> pd.Series:
 def _without_infinity(cells: pd.Series, reading: Reading) -> Typed:
     infinite = np.isinf(cells.to_numpy(na_value=np.nan))
     if not infinite.any():
-        return Typed(cells.array)
+        return Typed(cells)
     rows = listed(np.flatnonzero(infinite), reading.name_row)
     note = f"Column {cells.name!r} holds infinity, which counts as blank, in {rows}."
-    return Typed(cells.mask(infinite).array, [note])
+    return Typed(cells.mask(infinite), [note])
 
 
 def _as_plain_numbers(cells: pd.Series) -> Typed | None:
@@ -137,7 +138,7 @@ def _as_numbers(name: Any, spellings: Spellings, missing: Bools, reading: Readin
     if not reading.is_number and (
         not _outweighs(spellings, is_number, stray)
         or are_codes(spellings, is_number)
-        or (stray.any() and names_identifier(name))
+        or (stray.any() and (names_identifier(name) or names_code(name) or names_contact(name)))
     ):
         return None
     typed = Typed(whole_if_possible(numbers.values)[spellings.codes], decimal=numbers.decimal)
@@ -154,10 +155,9 @@ def _as_numbers(name: Any, spellings: Spellings, missing: Bools, reading: Readin
 def _outweighs(spellings: Spellings, values: Bools, words: Bools) -> bool:
     """Tell whether the words are strays among the values, rather than levels beside them."""
     n_values, n_words = spellings.count(values), spellings.count(words)
-    if n_values <= n_words:
-        return False
     is_measurement = values.sum() >= max(_MANY_VALUES, 3 * words.sum())
-    return bool(n_words <= max(1, _STRAY_SHARE * (n_values + n_words)) or is_measurement)
+    are_rare = n_words <= max(2 * words.sum(), _STRAY_SHARE * (n_values + n_words))
+    return bool(is_measurement or (are_rare and n_values >= max(1, 2 * n_words)))
 
 
 def _as_dates(name: Any, spellings: Spellings, missing: Bools, reading: Reading) -> Typed | None:
@@ -178,7 +178,8 @@ def _as_dates(name: Any, spellings: Spellings, missing: Bools, reading: Reading)
     return Typed(dates.values[spellings.codes], notes)
 
 
-def _as_words(name: Any, spellings: Spellings, reading: Reading) -> Typed:
+def _as_words(cells: pd.Series, spellings: Spellings, reading: Reading) -> Typed:
+    name = cells.name
     missing = missing_among_words(spellings.text, reading.levels)
     if missing.all():
         return _with_counts(Typed(np.full(len(spellings.codes), np.nan)), spellings, missing)
@@ -191,6 +192,9 @@ def _as_words(name: Any, spellings: Spellings, reading: Reading) -> Typed:
             notes.append(f"Merged spellings in column {name!r}: read {pairs}.")
     if reading.levels is None and (matches(text, "^NA$") & ~missing).any():
         notes.append(f"In column {name!r}, NA is read as a code like the others, not as a blank.")
+    is_clean = cells.dtype == "str" and not (notes or spellings.n_tidied)
+    if is_clean and spellings.count(missing) == cells.isna().sum():
+        return Typed(cells)
     return _with_counts(Typed(_spread(text, spellings, missing), notes), spellings, missing)
 
 

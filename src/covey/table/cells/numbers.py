@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from covey.arrays import Bools, Floats, Ints
 from covey.table.cells.markers import missing_among_numbers
-from covey.table.cells.text import EXACT_BELOW, Spellings, Text, as_mask, matches
+from covey.table.cells.text import EXACT_BELOW, Spellings, Text, as_mask, matches, rewrite
 
 CURRENCY = (
     r"(?:[A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF|JPY|CNY|INR|KRW|VND|IDR|BRL|CAD|AUD|SEK|NOK|DKK|PLN|"
@@ -22,7 +22,11 @@ _PARTS = (
 NUMBER = rf"^[-+(\x{{2212}}]? ?{CURRENCY}? ?-?{_DIGITS} ?(?:{CURRENCY}|%)?\)?$"
 """Matches whatever looks like a number, in any country's style."""
 
-_LOOKALIKES = {"\u2212": "-", "\u2013": "-", "\u2019": "'"}
+# Typographic minus signs and apostrophes, and the full-width forms of East Asian keyboards.
+_LOOKALIKES = {0x2212: "-", 0x2013: "-", 0x2019: "'"} | {
+    0xFF00 + i: chr(32 + i) for i in range(1, 26)
+}
+_HAS_LOOKALIKE = f"[{''.join(map(chr, _LOOKALIKES))}]"
 _PROBED = 256
 
 
@@ -72,7 +76,7 @@ def read_plain(text: Text) -> Floats | Ints | None:
         numbers = pc.cast(text, kind)
     except pa.ArrowInvalid:
         return None
-    values = numbers.to_numpy(zero_copy_only=False)
+    values = np.require(numbers.to_numpy(zero_copy_only=False), requirements="W")
     if kind == pa.int64():
         return None if numbers.null_count and np.nanmax(np.abs(values)) >= 10**15 else values
     return values if np.isfinite(values).sum() == len(values) - numbers.null_count else None
@@ -110,11 +114,10 @@ def read_numbers(spellings: Spellings, decimal: str = ".", *, insist: bool = Fal
 
 def _split(text: Text) -> tuple[Text, Bools, Text]:
     """Take each cell apart into its digits, whether it is negative, and its unit."""
-    if matches(text, rf"^(?:-?{_DIGITS}|\D*)$").all():  # Matching is far quicker than capturing.
+    if matches(text, rf"^(?:-?{_DIGITS}|\PN*)$").all():  # Matching is far quicker than capturing.
         negative = as_mask(pc.starts_with(text, "-"))
         return pc.ascii_ltrim(text, "-"), negative, pa.nulls(len(text), text.type)
-    for lookalike, sign in _LOOKALIKES.items():
-        text = pc.replace_substring(text, lookalike, sign)
+    text = rewrite(text, matches(text, _HAS_LOOKALIKE), lambda cell: cell.translate(_LOOKALIKES))
     opening, before, sign, digits, after, closing = pc.extract_regex(text, _PARTS).flatten()
     nothing = pa.scalar("", text.type)
     signs = pc.binary_join_element_wise(opening, sign, closing, nothing)

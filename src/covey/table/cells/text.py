@@ -3,6 +3,7 @@
 import datetime
 import re
 import unicodedata
+from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import Decimal
 from numbers import Real
@@ -23,7 +24,9 @@ EXACT_BELOW = 2**53
 
 # Anything but printable ASCII words with one space between them, or a wrapped cell.
 _UNTIDY = r"""[^ -~]|^[ =']| $|  """
-_INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff\x00\x1a"))
+_SPACES = " \t\r\n\xa0\u2009\u202f\u3000"
+_INVISIBLE = "\u200b\u200e\u200f\u2060\ufeff\x00\x1a"
+_REMOVE_INVISIBLE = dict.fromkeys(map(ord, _INVISIBLE))
 # A quoted cell behind padding, Excel's ="007", and the apostrophe that disarms a formula.
 _WRAPPED = re.compile(r"""(?:\s+|=)"([^"]*)"\s*|'(\s*[-+=@].*)""", re.DOTALL)
 
@@ -45,7 +48,7 @@ def tidy(text: str) -> str:
     """Remove padding and invisible marks, and compose accents."""
     if wrapped := _WRAPPED.fullmatch(text):
         text = wrapped[1] or wrapped[2] or ""
-    return unicodedata.normalize("NFC", " ".join(text.translate(_INVISIBLE).split()))
+    return unicodedata.normalize("NFC", " ".join(text.translate(_REMOVE_INVISIBLE).split()))
 
 
 def fold(cell: object) -> str:
@@ -55,6 +58,16 @@ def fold(cell: object) -> str:
 
 def matches(text: Text, pattern: str) -> Bools:
     return as_mask(pc.match_substring_regex(text, pattern))
+
+
+def rewrite(text: Text, which: Bools, change: Callable[[str], str]) -> Text:
+    """Pass some of the cells of a whole array through a Python function."""
+    changed = pa.array([change(cell) for cell in text.filter(which).to_pylist()], text.type)
+    return pc.replace_with_mask(text, pa.array(which), changed)
+
+
+def is_blank(text: Text) -> Bools:
+    return ~as_mask(pc.not_equal(pc.utf8_trim(text, _SPACES + _INVISIBLE), ""))
 
 
 def as_mask(flags: Any) -> Bools:
@@ -104,9 +117,7 @@ class Spellings:
         if cells.dtype == object:
             rows = np.flatnonzero([is_number(cell) for cell in cells.tolist()])
             stored[codes[rows]] = cells.iloc[rows].to_numpy(dtype=np.float64)
-        untidy = pa.array(matches(given, _UNTIDY))
-        tidied = pa.array([tidy(cell) for cell in given.filter(untidy).to_pylist()], given.type)
-        text = pc.replace_with_mask(given, untidy, tidied)
+        text = rewrite(given, matches(given, _UNTIDY), tidy)
         return cls(
             text, codes, counts, stored, int(counts[as_mask(pc.not_equal(text, given))].sum())
         )
@@ -132,6 +143,5 @@ def merge_variants(spellings: Spellings, filled: Bools) -> tuple[Text, dict[str,
     # Between equally common spellings, "Plus" beats "plus", which beats "PLUS".
     ranked = sorted(totals, key=lambda text: (-totals[text], text.isupper(), text))
     chosen = {text: winners.setdefault(fold(text), text) for text in ranked}
-    merged = pa.array([chosen[text] for text in given], spellings.text.type)
     replaced = {text: winner for text, winner in chosen.items() if text != winner}
-    return pc.replace_with_mask(spellings.text, pa.array(filled), merged), replaced
+    return rewrite(spellings.text, filled, chosen.__getitem__), replaced

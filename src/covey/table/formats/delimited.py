@@ -1,5 +1,6 @@
 """Splits CSV, TSV and other delimited text into cells."""
 
+import codecs
 import csv
 import io
 import re
@@ -11,7 +12,6 @@ from typing import Any
 import chardet
 import clevercsv
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
@@ -29,47 +29,56 @@ _SEPARATORS = [",", ";", "\t", "|"]
 _NO_SEPARATOR = "\x1f"
 _SAMPLE = 1 << 16
 _ROWS_SAMPLED = 200
+_PIECE_BYTES = 1 << 18
 _BLOCK_BYTES = 1 << 21
 _SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
 
 
 def read_delimited(content: bytes, sep: str | None, encoding: str | None) -> Grid:
     """Split a text file into a grid with a row for each record, blank ones included."""
-    text = _decode(content, encoding)
-    if declared := _SEP_LINE.match(text):
-        text = text[declared.end() :]  # Its line break stays, so that lines keep their numbers.
-    separator = _check_separator(sep) if sep else declared[1] if declared else _detect(text)
-    width = _usual_width(text, separator)
-    has_quotes = '"' in text
-    # Arrow needs a line break after a lone row.
-    content = (text if text.endswith(("\n", "\r")) else text + "\n").encode(errors="replace")
-    del text
-    table, uneven = _split(content, separator, width, has_quotes)
-    cells = table.to_pandas(types_mapper=pd.ArrowDtype).set_axis(range(table.num_columns), axis=1)
+    text = _to_utf8(content, encoding)
+    start = text[: 4 * _SAMPLE].to_pybytes().decode(errors="ignore")
+    if declared := _SEP_LINE.match(start):
+        sep = sep or declared[1]
+        # Its line break stays, so that lines keep their numbers.
+        text, start = text[len(declared[0].encode()) :], start[declared.end() :]
+    separator = _check_separator(sep) if sep else _detect(start)
+    width = _usual_width(start, separator)
+    has_quotes = b'"' in content
+    table, uneven = _split(text, separator, width, has_quotes)
+    cells = table.to_pandas().set_axis(range(table.num_columns), axis=1)
     breaks = _line_breaks(table) if has_quotes else np.empty(0, np.intp)
     grid = Grid(cells, [], separator, width, uneven, breaks)
     _check_cells(table, grid)
     return grid
 
 
-def _decode(content: bytes, encoding: str | None) -> str:
-    encoding = (
+def _to_utf8(content: bytes, encoding: str | None) -> pa.Buffer:
+    detected = (
         encoding
         or chardet.detect(
             content, include_encodings=_ENCODINGS, prefer_superset=True, max_bytes=len(content)
         )["encoding"]
     )
-    if encoding is None:
+    if detected is None:
         raise CoveyError(
             "This is not text, a workbook, or a Parquet, SPSS or Stata file. "
             "If it is text, set encoding."
         )
+    # In pieces, because one string of the whole file can take four times its size.
+    pieces = (content[at : at + _PIECE_BYTES] for at in range(0, len(content), _PIECE_BYTES))
+    text = io.BytesIO()
     try:
-        return content.decode(encoding).removeprefix("\ufeff")
+        "".encode(detected)  # Refuses codecs such as "zip", which do not give text.
+        for piece in codecs.iterdecode(pieces, detected):
+            text.write((piece if text.tell() else piece.removeprefix("\ufeff")).encode())
     except (LookupError, UnicodeError) as error:
         raise CoveyError(
-            f"The text cannot be read as {encoding} ({error}). Set encoding to the right one."
+            f"The text cannot be read as {detected} ({error}). Set encoding to the right one."
         ) from error
+    if not text.tell():
+        raise CoveyError("The file is empty.")
+    return pa.py_buffer(text.getvalue())
 
 
 def _check_separator(sep: str) -> str:
@@ -80,17 +89,18 @@ def _check_separator(sep: str) -> str:
 
 
 def _detect(text: str) -> str:
+    way_out = "Set sep to the character between cells, such as ',' or ';'."
     try:
         dialect = clevercsv.Detector().detect(text[:_SAMPLE], delimiters=_SEPARATORS)
-    except clevercsv.Error:
-        dialect = None
+    except clevercsv.Error as error:
+        raise CoveyError(f"The separator cannot be found ({error}). {way_out}") from error
     if dialect is None:
-        raise CoveyError("The separator between cells is unclear. Set sep, to ',' or ';' say.")
+        raise CoveyError(f"The separator is unclear. {way_out}")
     return dialect.delimiter or _NO_SEPARATOR
 
 
 def _usual_width(text: str, separator: str) -> int:
-    lines = io.StringIO(text[: 4 * _SAMPLE], newline="")
+    lines = io.StringIO(text, newline="")
     widths = Counter(map(len, islice(filter(None, _records(lines, separator)), _ROWS_SAMPLED)))
     width = max(widths, key=lambda n: (n * widths[n], n), default=1)
     COLUMNS.check(width, "The table")
@@ -105,7 +115,7 @@ def _records(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
 
 
 def _split(
-    content: bytes, separator: str, width: int, has_quotes: bool
+    text: pa.Buffer, separator: str, width: int, has_quotes: bool
 ) -> tuple[pa.Table, dict[int, int]]:
     """Return every record, and the widths of those that do not have the usual one."""
     names = [str(j) for j in range(width)]
@@ -117,7 +127,7 @@ def _split(
 
     def parse(on_uneven: Any) -> pa.Table:
         return pa.csv.read_csv(
-            pa.BufferReader(content),
+            pa.BufferReader(text),
             # Only one thread knows the number of the row that it is on.
             pa.csv.ReadOptions(
                 use_threads=not on_uneven, block_size=_BLOCK_BYTES, column_names=names
@@ -130,7 +140,7 @@ def _split(
             ),
             pa.csv.ConvertOptions(
                 check_utf8=False,
-                column_types=dict.fromkeys(names, pa.string()),
+                column_types=dict.fromkeys(names, pa.large_string()),
                 null_values=[""],
                 strings_can_be_null=True,
             ),
@@ -155,7 +165,7 @@ def _put_back(table: pa.Table, records: dict[int, list[str]]) -> pa.Table:
     SHEET_CELLS.check(n_rows * (width - table.num_columns), "The padding for one long row")
     padded = (cells + [""] * (width - len(cells)) for cells in records.values())
     inserted = {
-        str(j): pa.array([cell or None for cell in cells], pa.string())
+        str(j): pa.array([cell or None for cell in cells], pa.large_string())
         for j, cells in enumerate(zip(*padded, strict=True))
     }
     positions = np.concatenate([np.delete(np.arange(n_rows), list(records)), list(records)])

@@ -2,11 +2,13 @@
 
 import io
 import zipfile
+from itertools import chain
 
 import pandas as pd
 from python_calamine import (
     CalamineError,
     CalamineWorkbook,
+    CellError,
     SheetTypeEnum,
     SheetVisibleEnum,
 )
@@ -14,7 +16,7 @@ from python_calamine import (
 from covey.errors import CoveyError
 from covey.table.cells.text import fold
 from covey.table.formats.grid import Grid
-from covey.table.limits import COLUMNS, SHEET_CELLS, WORKBOOK_BYTES
+from covey.table.limits import COLUMNS, WORKBOOK_BYTES
 from covey.table.wording import listed
 
 
@@ -32,8 +34,8 @@ def read_workbook(content: bytes, sheet: str | int | None) -> Grid:
             return _likeliest(book)
     except (CalamineError, zipfile.BadZipFile) as error:
         raise CoveyError(
-            f"This is not a workbook that can be opened ({error}). If it is a zip file, unpack it; "
-            "if it has a password, save a copy without one."
+            f"This is not a workbook that can be opened ({error}). Save the table by itself, "
+            "with no password and not zipped, as xlsx or CSV."
         ) from error
 
 
@@ -68,9 +70,11 @@ def _table_size(cells: pd.DataFrame) -> float:
 
 def _cells(book: CalamineWorkbook, name: str) -> pd.DataFrame:
     sheet = book.get_sheet_by_name(name, load_merged_cells=False)
-    SHEET_CELLS.check(sheet.height * sheet.width, f"Sheet {name!r}")
     COLUMNS.check(sheet.width, f"Sheet {name!r}")
-    cells = pd.DataFrame(sheet.to_python(empty_as_none=True), dtype=object)
+    rows = sheet.to_python(empty_as_none=True, preserve_errors=True)
+    if CellError in set(map(type, chain.from_iterable(rows))):
+        rows = [[c.value if isinstance(c, CellError) else c for c in row] for row in rows]
+    cells = pd.DataFrame(rows, dtype=object)
     top, left = sheet.start or (0, 0)
     cells.index += top
     cells.columns += left

@@ -62,5 +62,10 @@ class Block:
     def follows_gap(self, i: int) -> bool:
         return bool(i > 0 and self.rows[i] > self.rows[i - 1] + 1)
 
+    def is_split_sentence(self, i: int, records: slice) -> bool:
+        """Spot a sentence that was split at its commas: a space follows each, as in no record."""
+        padded = self.is_padded[i, 1:][self.is_filled[i, 1:]]
+        return bool(padded.size and padded.all() and not self.is_padded[records].any())
+
     def first_cell(self, i: int) -> str:
         return self.text[i, self.is_filled[i].argmax()]

@@ -8,7 +8,7 @@ import pandas as pd
 
 from covey.arrays import Ints
 from covey.errors import CoveyError, check_count
-from covey.table.cells.text import as_text, matches, tidy, to_arrow
+from covey.table.cells.text import as_text, is_blank, tidy, to_arrow
 from covey.table.formats.grid import Grid
 from covey.table.layout.block import Block, rows_to_study
 from covey.table.layout.footer import find_summaries
@@ -18,7 +18,6 @@ from covey.table.wording import counted, distinct_names, listed, quoted
 Header = Literal["auto"] | int | None
 
 _HEAD_ROWS = 100
-_VISIBLE = r"[^\s\p{Z}\x00\x1a]"
 
 
 def extract_table(
@@ -169,7 +168,7 @@ def _blank_rows(cells: pd.DataFrame) -> Ints:
     rows = np.arange(len(cells))
     for _, column in cells.items():
         some = column if len(rows) == len(cells) else column.iloc[rows]
-        if not len(rows := rows[~matches(to_arrow(some), _VISIBLE)]):
+        if not len(rows := rows[is_blank(to_arrow(some))]):
             break
     return rows
 

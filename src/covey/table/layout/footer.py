@@ -4,10 +4,11 @@ import re
 
 import numpy as np
 import pandas as pd
+import pyarrow.compute as pc
 
 from covey.arrays import Bools, Floats, Ints
 from covey.table.cells.column import as_numbers
-from covey.table.cells.text import matches, to_arrow
+from covey.table.cells.text import as_mask, matches, to_arrow
 from covey.table.layout.block import Block, rows_to_study
 
 _TAIL_ROWS = 60
@@ -43,31 +44,37 @@ def find_summaries(body: pd.DataFrame) -> tuple[Ints, Ints]:
 
 
 def _count_footnotes(tail: Block, is_full: Bools, holds_values: Bools) -> int:
-    """Among the sparse rows at the end, footnotes begin at the first that cannot be a record."""
-    is_note = [bool(_NOTE.match(tail.first_cell(i))) for i in range(len(tail))]
-    has_values = tail.is_value[:, holds_values].sum(axis=1) > 0
-    is_sparse = ~has_values & (~is_full | (tail.n_filled == 1))
+    """Among the odd rows at the end, footnotes begin at the first that cannot be a record."""
     start = len(tail)
-    while start > 1 and (
-        is_sparse[start - 1]
-        or (is_note[start - 1] and not (is_full[start - 1] and has_values[start - 1]))
-        or (is_note[start - 1] and tail.follows_gap(start - 1))
-    ):
+    while start > 1 and _may_be_footnote(tail, start - 1, is_full, holds_values):
         start -= 1
-    for i in range(start, len(tail)):
-        column = tail.is_filled[i].argmax()
-        cell, above = tail.text[i, column], tail.text[:start, column]
-        n_spaces = max(text.count(" ") for text in above)
-        is_misplaced = holds_values[column] and tail.is_word[i, column]
-        is_prose = cell.count(" ") > n_spaces + (0 if tail.follows_gap(i) else 2)
-        is_prose &= len(cell) > max(map(len, above)) or tail.follows_gap(i)
-        if (
-            is_note[i]
-            or is_prose
-            or (is_misplaced and (len(holds_values) > 1 or tail.follows_gap(i)))
-        ):
-            return len(tail) - i
-    return 0
+    openers = (i for i in range(start, len(tail)) if _is_footnote(tail, i, start, holds_values))
+    return len(tail) - next(openers, len(tail))
+
+
+def _may_be_footnote(tail: Block, i: int, is_full: Bools, holds_values: Bools) -> bool:
+    is_note = bool(_NOTE.match(tail.first_cell(i)))
+    if tail.is_value[i, holds_values].any():
+        is_apart = tail.follows_gap(i) or tail.is_split_sentence(i, slice(i // 2 + 1))
+        return is_note and (is_apart or not is_full[i])
+    is_sparse = not is_full[i] or tail.n_filled[i] == 1
+    return is_note or is_sparse or tail.is_split_sentence(i, slice(i // 2 + 1))
+
+
+def _is_footnote(tail: Block, i: int, n_records: int, holds_values: Bools) -> bool:
+    """A row with only a name in it is a record. A remark is wordier, or in the wrong column."""
+    column = tail.is_filled[i].argmax()
+    cell, above = tail.text[i, column], tail.text[:n_records, column]
+    if _NOTE.match(cell):
+        return True
+    if holds_values[column]:
+        is_remark = tail.follows_gap(i) or (len(holds_values) > 1 and (column == 0 or " " in cell))
+        return bool(tail.is_word[i, column] and is_remark)
+    extra_words = cell.count(" ") - max(text.count(" ") for text in above)
+    if tail.follows_gap(i):
+        return extra_words > 0
+    are_codes = all(re.search(r"\d", text) for text in above if text)
+    return extra_words > (0 if are_codes else 2)
 
 
 class _Totals:
@@ -84,7 +91,10 @@ class _Totals:
     def find(self) -> Ints:
         labeled = np.zeros(len(self.body), dtype=bool)
         for j in {0, *self.word_columns[:1]}:
-            labeled |= matches(to_arrow(self.body.iloc[:, j]), _TOTAL)
+            text = to_arrow(self.body.iloc[:, j])
+            # Digits sort before letters, and comparing is much quicker than matching.
+            is_word = as_mask(pc.greater(text, "A") if self.holds_values[j] else text.is_valid())
+            labeled[is_word] |= matches(text.filter(is_word), _TOTAL)
         closing = self._closing_statistics(labeled)
         rows = np.flatnonzero(labeled | closing)
         if not len(rows):

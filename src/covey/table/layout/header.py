@@ -66,7 +66,7 @@ class Top:
         return self.block.is_word[i] & (others == text[i]).any(axis=0)
 
     def _could_be_names(self, i: int) -> bool:
-        if self._recurring(i).any() or self._looks_like_units(i):
+        if self._recurring(i).any():
             return False
         if not self.holds_values.any():
             return not self.block.is_value[i].any()
@@ -75,22 +75,24 @@ class Top:
     def _are_titles(self, top: int, i: int) -> bool:
         """Tell whether the rows from `top` to just above row i are titles of a table at i."""
         block = self.block
-        is_shorter = self.n_filled[top:i] < self.n_filled[i]
-        # Among columns of words, a header without its first name looks much like a title.
-        if not self.holds_values.any() and block.is_filled[top, 1:].all():
-            is_shorter[0] = False
-        if all(short or self._is_prose(j, i) for j, short in enumerate(is_shorter, top)):
+        if all(self._names_less(j, i) or self._is_prose(j, i) for j in range(top, i)):
             return True
         heads_records = i > top + 2 and not block.is_value[top].any()
-        return block.follows_gap(i) and bool(self.holds_values.any()) and not heads_records
+        is_set_apart = block.follows_gap(i) and bool(self.holds_values.any())
+        return is_set_apart and not heads_records and not self._looks_like_units(i)
+
+    def _names_less(self, j: int, header: int) -> bool:
+        is_filled = self.block.is_filled
+        if not self.holds_values.any():
+            # Among columns of words, a header without its first name looks much like a title.
+            return bool(self.n_filled[j] < self.n_filled[header] and not is_filled[j, 1:].all())
+        spans_columns = (is_filled[header] & ~is_filled[j] & self.holds_values).any()
+        return bool(self.n_filled[j] < self.n_filled[header] + spans_columns)
 
     def _is_prose(self, j: int, header: int) -> bool:
-        """Spot a comment, a label, or a sentence that was split at its commas."""
-        block = self.block
-        after_first = block.is_padded[j, 1:][block.is_filled[j, 1:]]
-        is_split = after_first.size and after_first.all() and not block.is_padded[header:].any()
-        first = block.first_cell(j)
-        return bool(is_split or first.startswith(("# ", "//")) or first.endswith(":"))
+        first = self.block.first_cell(j)
+        is_comment = first.startswith(("# ", "//")) or first.endswith(":")
+        return is_comment or self.block.is_split_sentence(j, slice(header, None))
 
     def _is_record(self, i: int) -> bool:
         if len(self.block) == i + 1:
@@ -118,7 +120,10 @@ class Top:
 
     def _is_units(self, i: int) -> bool:
         """Spot units or descriptions: words, and no value, above the columns of values."""
-        words = self.block.text[i, self.block.is_word[i] & self.holds_values]
+        cells = self.block.text[i]
+        if not "".join(cells).strip("-=:") and set(cells) != {"-"}:
+            return True  # A rule, or dashes where there is no unit.
+        words = cells[self.block.is_word[i] & self.holds_values]
         if not len(words) or self.block.is_value[i].any() or self._recurring(i).any():
             return False
         is_alone = (
@@ -130,7 +135,7 @@ class Top:
 def _is_series(cells: Collection[str]) -> bool:
     """Tell whether cells count up as years, months, positions or wavelengths do."""
     if all(re.fullmatch(r"\d{4}-\d\d(-\d\d)?", cell) for cell in cells):
-        return len(cells) > 2 and list(cells) == sorted(set(cells))
+        return list(cells) == sorted(set(cells))
     if not all(re.fullmatch(r"[0-9]{1,9}(\.[0-9]+)?", cell) for cell in cells):
         return False
     numbers = np.array([float(cell) for cell in cells])

@@ -1,0 +1,33 @@
+import sys
+
+import pandas as pd
+import pyreadstat
+import pytest
+
+from covey.errors import CoveyError
+from covey.table.read import read_table
+
+
+def test_labels_replace_codes_unless_they_mark_only_the_ends_of_a_scale(tmp_path):
+    frame = pd.DataFrame({"size": [2.0, 1, 3], "liking": [1.0, 3, 5]})
+    labels = {"size": {1: "wee", 2: "fair", 3: "big"}, "liking": {1: "hate", 5: "love"}}
+    path = tmp_path / "survey.sav"
+    pyreadstat.write_sav(
+        frame, path, variable_value_labels=labels, variable_measure={"size": "ordinal"}
+    )
+    table = read_table(path)
+    assert table["size"].sort_values().tolist() == ["wee", "fair", "big"]
+    assert table["liking"].tolist() == [1, 3, 5]
+
+
+def test_the_missing_extra_is_named(read_text, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pyreadstat", None)
+    with pytest.raises(CoveyError, match=r"covey\[stats\]"):
+        read_text(b"$FL2")
+
+
+def test_parquet_keeps_its_index_and_its_long_numbers(tmp_path):
+    index = pd.Index(["a", "b"], name="who")
+    frame = pd.DataFrame({"n": pd.array([2**60 + 1, None], "Int64")}, index)
+    frame.to_parquet(tmp_path / "table.parquet")
+    assert read_table(tmp_path / "table.parquet").iloc[0].tolist() == ["a", 2**60 + 1]

@@ -1,0 +1,42 @@
+import pytest
+
+TABLE = "name,age,score\nAnn,31,5.5\nBob,45,6.5\nCy,28,7.5\nDee,40,8.5\n"
+
+
+@pytest.mark.parametrize(
+    "end",
+    [
+        "Total,144,28\n",
+        "TOTAL,,28.0\n",
+        "Gesamt,144,28\n",
+        ",144,28\n",
+        ",,28\n",
+        "Total,144,28\nAverage,36,7\nMax,45,8.5\n",
+        "\nGrand total,144,28\n\nSource: a survey\n",
+        "Source: sales office, 2025\n",
+        "\nFigures are provisional\nAsk Ann\n",
+        "All figures were checked by the office,,\n",
+        "(4 rows)\n",
+        "* estimated\n",
+    ],
+)
+def test_totals_and_footnotes_are_left_out_and_reported(end, read_text):
+    table = read_text(TABLE + end)
+    assert table["age"].tolist() == [31, 45, 28, 40]
+    assert "line " in table.attrs["notes"][-1]
+
+
+@pytest.mark.parametrize(
+    "end", ["Total,50,6\n", "Max,45,8.5\n", "Eve,,\n", "Eve Ann Lee,,\n", ",50,6\n", "\nEve,,\n"]
+)
+def test_a_last_record_is_kept(end, read_text):
+    assert len(read_text(TABLE + end)) == 5
+
+
+def test_subtotals_are_left_out(read_text):
+    text = "shop,sales\na,1\nb,2\nNorth total,3\nc,4\nd,6\nSouth total,10\nTotal,13\n"
+    assert read_text(text)["shop"].tolist() == ["a", "b", "c", "d"]
+
+
+def test_a_label_among_numbers_is_a_total_whatever_it_adds(read_text):
+    assert read_text("id,x\n1,5\n2,6\n3,9\nTotal,7\n")["id"].tolist() == [1, 2, 3]

@@ -1,0 +1,103 @@
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+
+from covey.table.features import prepare
+from covey.table.read import read_table
+from tests.reference import data_path
+
+
+def flagged(table, **options):
+    return np.flatnonzero(prepare(pd.DataFrame(table), **options).outliers).tolist()
+
+
+def two_groups(n, seed=0):
+    rng = np.random.default_rng(seed)
+    return rng.normal(size=(n, 3)) + 8 * (np.arange(n) % 2)[:, None]
+
+
+@pytest.mark.parametrize("n", [8, 200])
+@pytest.mark.parametrize("distance", [100, 1e6, 1e300])
+def test_a_far_row_is_flagged_can_be_placed_and_flattens_nothing(n, distance):
+    values = two_groups(n)
+    prepared = prepare(pd.DataFrame(np.vstack([values, np.full(3, distance)])))
+    assert prepared.fit_rows.tolist() == [True] * n + [False]
+    assert_allclose(prepared.matrix.values[:n], prepare(pd.DataFrame(values)).matrix.values)
+    assert_allclose(prepared.matrix.values[n], prepared.matrix.values[:n].max(axis=0))
+
+
+@pytest.mark.parametrize("code", [999999, -9999, 999, -99, 88888, 1e6])
+@pytest.mark.parametrize("n", [50, 1000])
+def test_codes_for_missing_are_flagged_and_count_as_blank(code, n):
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame({"age": rng.integers(18, 80, n).astype(float), "x": rng.normal(size=n)})
+    table.loc[:9, "age"] = code
+    prepared = prepare(table)
+    assert np.flatnonzero(prepared.outliers).tolist() == list(range(10))
+    assert np.isnan(prepared.matrix.values[:10, 0]).all()
+    assert f"{int(code)} in row 1," in prepared.notes[-1]
+
+
+def test_a_negative_code_is_flagged_though_near_by_the_columns_scale():
+    assert flagged({"income": [-9999, *np.linspace(20_000, 150_000, 50)]}) == [0]
+
+
+def test_nines_within_reach_of_the_other_values_are_values():
+    assert flagged({"price": [999, 99, *np.linspace(5, 700, 50)]}) == []
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        [956666666666667] * 6,
+        [
+            956666666666667,
+            100333333333333,
+            11066666666666700,
+            923333333333333,
+            135666666666667,
+            1e15,
+        ],
+        [94, 95, 98, 94, 96, 97],
+        [94, 105, 956, 1003, 9566, 110666],
+    ],
+)
+def test_lost_decimal_points_are_flagged(cells):
+    wine = read_table(data_path("winequality-red.csv"))
+    wine.loc[:5, "alcohol"] = cells
+    assert flagged(wine) == list(range(6))
+
+
+@pytest.mark.parametrize(
+    "file", ["customers.tsv", "winequality-red.csv", "utilities.csv", "anemia.csv", "abcdef.csv"]
+)
+def test_real_tables_have_no_absurd_values(file):
+    assert flagged(read_table(data_path(file))) == []
+
+
+@pytest.mark.parametrize("n", [100, 5000])
+def test_honest_long_tails_stay(n):
+    rng = np.random.default_rng(0)
+    tails = {f"spend {j}": rng.lognormal(5, 0.5 + j / 10, n) for j in range(12)}
+    tails["mostly zero"] = rng.exponential(500, n) * (rng.random(n) < 0.2)
+    tails["counts"] = rng.poisson(0.3, n)
+    assert flagged(tails) == []
+
+
+@pytest.mark.parametrize("size", [5, 10, 300])
+@pytest.mark.parametrize("offset", [[1000, 1000, 1000], [1e6, 0, 0]])
+def test_five_far_rows_close_together_are_a_cluster(size, offset):
+    cluster = np.random.default_rng(1).normal(size=(size, 3)) + offset
+    assert flagged(np.vstack([two_groups(50_000), cluster, [[0, 1e9, 0]]])) == [50_000 + size]
+
+
+def test_four_far_rows_or_scattered_ones_are_outliers():
+    rng = np.random.default_rng(1)
+    for far in (rng.normal(1000, 1, (4, 3)), rng.uniform(1e3, 1e6, (8, 3))):
+        assert len(flagged(np.vstack([two_groups(500), far]))) == len(far)
+
+
+def test_a_large_share_of_far_rows_is_a_population():
+    rng = np.random.default_rng(0)
+    assert flagged({"staff": np.r_[rng.normal(10, 2, 400), rng.normal(2000, 400, 100)]}) == []

@@ -1,0 +1,100 @@
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_array_equal
+
+from covey.errors import CoveyError
+from covey.table.encoder import Encoder
+from covey.table.features import prepare
+from covey.table.matrix import UNSEEN
+from covey.table.read import as_source
+from covey.table.saved import Saved
+
+HEADER = "id;branch;land;flag;member;risk;spend;rate"
+ROWS = [
+    "1;007;NA;0;yes;low;1.234;0,5",
+    "2;120;DE;1;no;high;2.345,5;1,250",
+    "3;007;FR;1;YES;medium;980;2",
+    "4;120;NA;0;no;low;1.500;NA",
+    "5;007;DE;;yes;high;999999999;1",
+    "6;120;FR;0;no;low;;",
+    "7;120;FR;0;no;low;700;3",
+]
+
+
+@pytest.fixture
+def prepared(file_of):
+    return prepare(as_source(file_of("\n".join([HEADER, *ROWS]))).table, log="spend")
+
+
+@pytest.fixture
+def state(prepared):
+    return json.loads(json.dumps(prepared.encoder.export_state(), allow_nan=False))
+
+
+def encode(encoder, data):
+    return encoder.encode(as_source(data, encoder.expected).table)
+
+
+@pytest.mark.parametrize("row", range(len(ROWS)))
+def test_a_file_of_one_row_is_read_as_at_training(row, prepared, state, file_of):
+    encoded = encode(Encoder.import_state(Saved(state)), file_of(f"{HEADER}\n{ROWS[row]}\n"))
+    assert_array_equal(encoded.matrix.values[0], prepared.matrix.values[row])
+    assert encoded.outliers[0] == prepared.outliers[row] == (row == 4)
+
+
+def test_columns_and_levels_are_matched_however_another_reader_typed_them(prepared):
+    row = {
+        "rate": 0.5,
+        "Spend ": 1234,
+        "RISK": "Low",
+        "member": " Yes",
+        "flag": False,
+        "land": "NA",
+    }
+    encoded = encode(prepared.encoder, pd.DataFrame([{**row, "branch": 7}]))
+    assert_array_equal(encoded.matrix.values[0], prepared.matrix.values[0])
+    assert encoded.notes == []
+
+
+def test_a_new_file_may_prove_another_decimal_mark(prepared, file_of):
+    path = file_of(f'{HEADER.replace(";", ",")}\n1,007,NA,0,yes,low,"1,234",0.5\n')
+    assert_array_equal(encode(prepared.encoder, path).matrix.values[0], prepared.matrix.values[0])
+
+
+def test_unseen_levels_and_stray_words_are_noted(prepared, file_of):
+    source = as_source(
+        file_of(f"{HEADER}\n1;007;IT;0;yes;dire;lots;1\n"), prepared.encoder.expected
+    )
+    matrix, _, notes = prepared.encoder.encode(source.table)
+    assert_array_equal(matrix.values[0, [1, 4, 5]], [UNSEEN, np.nan, np.nan])
+    assert all(word in " ".join(source.notes + notes) for word in ("'IT'", "'dire'", "'lots'"))
+
+
+@pytest.mark.parametrize("absent", [["land"], ["land", "rate"]])
+def test_an_absent_column_is_named(prepared, absent):
+    with pytest.raises(CoveyError, match=", ".join(map(repr, absent))):
+        prepared.encoder.encode(prepared.table.drop(columns=absent))
+
+
+def test_a_selection_encodes_its_own_columns(prepared):
+    matrix = prepared.encoder.select(["land", "rate"]).encode(prepared.table).matrix
+    assert_array_equal(matrix.values, prepared.matrix.values[:, [1, 6]])
+
+
+@pytest.mark.parametrize(
+    ("column", "key", "value"),
+    [
+        (0, "center", 5),
+        (0, "transform", "log"),
+        (5, "spread", 0),
+        (5, "bounds", None),
+        (5, "center", "x"),
+    ],
+)
+def test_a_damaged_state_is_refused(state, column, key, value):
+    state["scalings"][column][key] = value
+    with pytest.raises(CoveyError, match="damaged"):
+        Encoder.import_state(Saved(state))

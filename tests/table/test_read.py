@@ -1,0 +1,222 @@
+import csv
+import datetime
+import decimal
+import gzip
+import io
+import sys
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pyarrow as pa
+import pytest
+from pandas.testing import assert_frame_equal
+
+from covey.errors import CoveyError
+from covey.table.read import as_source, read_table
+from covey.table.roles import assign_roles
+from tests.reference import shared_path
+
+CITIES = ["Zürich", "São Paulo", "Málaga", "Besançon", "Portland, OR"]
+TRANSLATED = {
+    "korean_cp949.csv": ["서울", "부산", "대구", "인천", "광주"],
+    "vietnamese_cp1258.csv": ["Hà Nội", "Đà Nẵng", "Huế", "Cần Thơ", "Hải Phòng"],
+}
+REPORTED = {
+    "bom_empty_edges.csv": "3 blank rows",
+    "clean.csv": "",
+    "cp1252_space_thousands.csv": "decimal commas",
+    "korean_cp949.csv": "",
+    "missing_markers.tsv": "5 cells",
+    "old_excel.xls": "",
+    "opendocument.ods": "",
+    "padded_case_variants.csv": "'PLUS' as 'Plus'",
+    "second_sheet_text_numbers.xlsx": "sheet 'Customers'",
+    "semicolon_decimal_comma.csv": "decimal commas",
+    "spss_value_labels.sav": "",
+    "stata_value_labels.dta": "",
+    "thousands_commas.csv": "",
+    "title_blank_rows_footnote.csv": "Source: sales office",
+    "title_totals.xlsx": "1 row of totals",
+    "typed.parquet": "",
+    "utf16_tabs.txt": "",
+    "vietnamese_cp1258.csv": "",
+}
+
+
+@pytest.fixture
+def clean():
+    path = shared_path("messy/clean.csv")
+    return pd.read_csv(path, dtype={"customer_id": str}, parse_dates=["joined"])
+
+
+@pytest.mark.parametrize("name", REPORTED)
+def test_a_messy_file_reads_as_the_clean_one(name, clean):
+    table = read_table(shared_path(f"messy/{name}"))
+    clean["city"] = clean["city"].map(dict(zip(CITIES, TRANSLATED.get(name, CITIES), strict=True)))
+    assert_frame_equal(table, clean)
+    assert REPORTED[name] in " ".join(table.attrs["notes"])
+    kinds = "identifier category category number number number number category date"
+    assert " ".join(role.kind for role in assign_roles(table).values()) == kinds
+
+
+def test_a_header_alone_is_refused():
+    with pytest.raises(CoveyError, match="column names but no rows"):
+        read_table(shared_path("messy/header_only.csv"))
+
+
+def test_a_word_among_numbers_is_named_and_blanked(clean):
+    table = read_table(shared_path("messy/word_in_number.csv"))
+    clean.loc[6, "annual_spend"] = np.nan
+    assert_frame_equal(table, clean)
+    [note] = table.attrs["notes"]
+    assert "'annual_spend'" in note
+    assert "'about 1000' in line 8 (customer_id 00085)" in note
+
+
+def random_table(rng):
+    n = int(rng.integers(12, 80))
+    words = ["crème brûlée", "São Paulo", "Zürich, CH", 'the "best"', "a;b", "Málaga", "None"]
+    days = pd.Timestamp("2021-01-13") + pd.to_timedelta(
+        np.r_[0, rng.integers(900, size=n - 1)], "D"
+    )
+    columns = {
+        "code": [f"{i:05}" for i in rng.permutation(n)],
+        "place": rng.choice(words, n),
+        "count": rng.integers(-50, 5000, n),
+        "amount": rng.normal(0, 10.0 ** rng.integers(1, 7), n).round(2),
+        "ratio": np.where(rng.random(n) < 0.2, np.nan, rng.random(n).round(2)),
+        "day": days.as_unit("us"),
+    }
+    others = rng.permutation(["code", "place", "ratio", "day"])[: rng.integers(1, 5)]
+    return pd.DataFrame(columns)[rng.permutation(["count", "amount", *others]).tolist()]
+
+
+def random_dialect(table, rng):
+    def pick(*choices):
+        return choices[rng.integers(len(choices))]
+
+    separator = pick(",", ";", "\t", "|")
+    point, thousands = pick((".", ""), (".", ","), (".", "'"), (",", ""), (",", "."), (",", "\xa0"))
+    blank, pad = pick("", "NA", "n/a", "-", "#N/A", "NULL"), pick("", "", " ")
+    date = pick("%Y-%m-%d", "%d.%m.%Y", "%m/%d/%Y", "%d %b %Y", "%B %d, %Y", "%Y/%m/%d")
+
+    def spell(cell):
+        if pd.isna(cell):
+            return blank
+        if isinstance(cell, int | float):
+            return f"{cell:,}".translate({ord(","): thousands, ord("."): point}) + pad
+        return pad + (cell if isinstance(cell, str) else cell.strftime(date))
+
+    rows = [[spell(cell) for cell in row] for row in table.astype(object).to_numpy()]
+    rows.insert(rng.integers(len(rows)), pick([], [""] * table.shape[1]))
+    above = pick([], [["Survey of 2024"]], [["Survey"], ["Exported", "today"], []])
+    below = pick([], [[], ["Source: our own survey"]], [["* estimated"]])
+    text = io.StringIO()
+    quoting = pick(csv.QUOTE_MINIMAL, csv.QUOTE_ALL)
+    writer = csv.writer(
+        text, delimiter=separator, quoting=quoting, lineterminator=pick("\n", "\r\n")
+    )
+    writer.writerows([*above, table.columns, *rows, *below])
+    encoding = pick("utf-8", "utf-8-sig", "utf-16", "cp1252")
+    content = text.getvalue().encode(encoding)
+    # Which code page a few accents belong to is for chardet to say, and not under test here.
+    return pick(content, gzip.compress(content)), encoding if encoding == "cp1252" else None
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_random_tables_in_random_dialects_read_back_equal(seed, read_text):
+    rng = np.random.default_rng(seed)
+    table = random_table(rng)
+    content, encoding = random_dialect(table, rng)
+    assert_frame_equal(read_text(content, encoding=encoding), table)
+
+
+def test_standard_input_may_be_gzipped(monkeypatch):
+    stream = io.TextIOWrapper(io.BytesIO(gzip.compress(b"a;b\n1;2,5\n3;4\n")))
+    monkeypatch.setattr(sys, "stdin", stream)
+    assert read_table("-").to_dict("list") == {"a": [1, 3], "b": [2.5, 4]}
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b"", "empty"),
+        (b"\xef\xbb\xbf", "empty"),
+        (b"\n\n,,\n", "empty"),
+        (b"\x89PNG\r\n\x1a\n" + bytes(100), "not text"),
+        (gzip.compress(b"a,b\n1,2\n" * 50)[:-9], "cut short"),
+        (b"PK\x03\x04 not really", "not a workbook"),
+        (b"PAR1\x15 not really", "damaged"),
+        (b"$FL2 not really", "damaged"),
+    ],
+)
+def test_an_unusable_file_is_named_in_a_plain_refusal(content, message, read_text):
+    with pytest.raises(CoveyError, match=f"table.csv: .*{message}"):
+        read_text(content)
+
+
+@pytest.mark.parametrize(
+    "option",
+    [
+        {"sep": "ab"},
+        {"decimal": ";"},
+        {"encoding": "zip"},
+        {"header": -1},
+        {"header": 9},
+        {"sheet": 0},
+    ],
+)
+def test_a_bad_option_is_named(option, read_text):
+    with pytest.raises(CoveyError, match=next(iter(option))):
+        read_text("a,b\n1,2\n", **option)
+
+
+def test_a_missing_file_or_a_folder_is_refused(tmp_path):
+    for path in (tmp_path / "absent.csv", tmp_path):
+        with pytest.raises(CoveyError, match="Give the path"):
+            read_table(path)
+
+
+def test_text_in_memory_is_typed_and_the_callers_frame_is_untouched():
+    frame = pd.DataFrame({"x": ["1,5", " 2", None], "y": ["a", "A ", "a"]}, index=[7, 7, 9])
+    before = frame.copy()
+    source = as_source(frame)
+    assert_frame_equal(
+        source.table, pd.DataFrame({"x": [1.5, 2, np.nan], "y": "a"}, index=[7, 7, 9])
+    )
+    assert_frame_equal(frame, before)
+    assert_frame_equal(source.cells, before)
+
+
+@pytest.mark.parametrize("make", [pl.DataFrame, pa.table, pd.DataFrame])
+def test_every_library_gives_the_same_table(make):
+    columns = {
+        "n": [1, None, 3],
+        "word": ["a", None, "b"],
+        "flag": [True, None, False],
+        "price": [decimal.Decimal("1.234"), None, decimal.Decimal("2.500")],
+        "day": [datetime.date(2024, 1, 2), None, datetime.date(2024, 3, 4)],
+    }
+    table = as_source(make(columns)).table
+    assert [dtype.kind for dtype in table.dtypes] == ["f", "O", "b", "f", "M"]
+    assert table["price"].tolist()[::2] == [1.234, 2.5]
+    assert table.iloc[1].isna().all()
+
+
+def test_infinity_counts_as_blank():
+    source = as_source(np.array([[1.0, 2.0], [np.inf, 3.0]]))
+    assert source.table[0].isna().tolist() == [False, True]
+    assert "row 2" in source.notes[0]
+
+
+def test_the_notes_of_reading_travel_with_the_table(read_text):
+    table = read_text("Title\n\na,b\n1,2\n3,4\n")
+    assert as_source(table).notes == table.attrs["notes"] != []
+
+
+def test_a_table_can_be_edited_without_touching_its_origin(read_text):
+    table = read_text("a,b,c\n1,0.5,x\n3,1.5,y\n")
+    typed = as_source(table).table
+    table.iloc[0] = [7, 7.5, "z"]
+    assert typed.iloc[0].tolist() == [1, 0.5, "x"]

@@ -1,0 +1,154 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from covey.errors import CoveyError
+from covey.table.read import read_table
+from covey.table.roles import assign_roles, conform
+from tests.reference import data_path
+
+N = 120
+RNG = np.random.default_rng(0)
+NOISE = RNG.normal(size=N)
+
+
+def role_of(name, cells, *, first=True, copies=1):
+    columns = {name: np.resize(cells, N) if len(cells) < N else cells, "noise": NOISE}
+    table = pd.DataFrame(columns).iloc[:, :: 1 if first else -1]
+    return assign_roles(pd.concat([table] * copies))[name]
+
+
+@pytest.mark.parametrize(
+    ("file", "not_numbers"),
+    [
+        ("abcd.csv", {"Titik": "identifier"}),
+        ("abcdef.csv", {"Titik": "identifier"}),
+        ("anemia.csv", {"Gender": "category", "Result": "category"}),
+        ("customers.tsv", {"ID": "identifier"}),
+        ("iris.csv", {"Species": "category"}),
+        ("mall-customers.csv", {"CustomerID": "identifier", "Genre": "category"}),
+        ("penguins.csv", dict.fromkeys(["species", "island", "sex"], "category")),
+        ("utilities.csv", {"Company": "identifier"}),
+        ("winequality-red.csv", {}),
+    ],
+)
+def test_real_tables_need_no_options(file, not_numbers):
+    roles = assign_roles(read_table(data_path(file)))
+    assert {name: role.kind for name, role in roles.items() if role.kind != "number"} == not_numbers
+
+
+IDENTIFIERS = {
+    "running": np.arange(1, N + 1),
+    "shuffled": RNG.permutation(N) + 1000,
+    "gappy": np.sort(RNG.choice(N + 20, N, replace=False)),
+    "account": RNG.integers(10**9, 10**10, N),
+    "storeId": RNG.integers(9, size=N),
+    "Invoice No.": RNG.choice(10**6, N, replace=False),
+    "zip code": RNG.integers(10_000, 10_010, N),
+    "padded": [f"{i % 40:05}" for i in range(N)],
+    "who": [f"Ann Lee{i % 110}" for i in range(N)],
+    "contact": [f"u{i % 9}@example.org" for i in range(N)],
+}
+
+
+@pytest.mark.parametrize("name", IDENTIFIERS)
+@pytest.mark.parametrize(("first", "copies"), [(True, 1), (False, 1), (True, 3)])
+def test_an_identifier_is_recognised_anywhere_and_in_repeated_rows(name, first, copies):
+    assert role_of(name, IDENTIFIERS[name], first=first, copies=copies).kind == "identifier"
+
+
+MEASUREMENTS = {
+    "sorted": np.sort(RNG.normal(size=N)),
+    "different": np.sort(RNG.choice(90_000, N, replace=False)) + 10_000,
+    "steps": np.arange(N) * 5,
+    "age": np.arange(N),
+    "revenue": RNG.integers(10**9, 10**10, N),
+    "vast": RNG.uniform(1, 9, N) * 1e17,
+    "number of children": [0, 1, 2, 3],
+    "phone": [0, 4, 9],
+    "paid": [10, 25, 70],
+    "price index": RNG.choice(9000, N, replace=False),
+    "grid": np.arange(N) // 6,
+}
+
+
+@pytest.mark.parametrize("name", MEASUREMENTS)
+def test_a_measurement_stays_though_sorted_or_all_different(name):
+    assert role_of(name, MEASUREMENTS[name]).kind == "number"
+
+
+@pytest.mark.parametrize(
+    ("name", "cells", "kind"),
+    [
+        ("x", [0, 1], "category"),
+        ("x", [0, 1, np.nan], "category"),
+        ("x", [True, False], "category"),
+        ("x", ["007", "012"], "category"),
+        ("x", ["Basic", "Plus", "Premium"], "category"),
+        ("region code", [11, 12, 40], "category"),
+        ("x", ["High", "low", "Medium"], "ordered"),
+        ("x", [5], "constant"),
+        ("x", [np.nan], "constant"),
+        ("x", ["9:30", "14:05"], "date"),
+        ("x", 20240101 + np.arange(20), "date"),
+        ("joined", [45116, 45478], "date"),
+        ("x", [f"It was quite good, visit {i}" for i in range(N)], "text"),
+    ],
+)
+def test_each_kind_is_recognised(name, cells, kind):
+    assert role_of(name, cells).kind == kind
+
+
+def test_an_almost_empty_column_is_set_aside():
+    assert not role_of("remark", ["check", "odd", *[None] * (N - 2)]).is_feature
+
+
+def test_earlier_results_are_set_aside_but_a_users_own_confidence_is_not():
+    names = [
+        "confidence",
+        "cluster",
+        "cluster_name",
+        "confidence_2",
+        "outlier",
+        "membership_0",
+        "x",
+    ]
+    roles = assign_roles(pd.DataFrame({name: [0, 2, 1, 2] for name in names}))
+    assert [name for name, role in roles.items() if role.is_feature] == ["confidence", "x"]
+
+
+@pytest.mark.parametrize(
+    ("cells", "role", "levels"),
+    [
+        (["b", "a", "c"], ["c", "a", "b", "d"], ("c", "a", "b", "d")),
+        (["13-20", "9-12", "<9", "21+"], "ordered", ("<9", "9-12", "13-20", "21+")),
+        (["agree", "disagree"], "ordered", ("disagree", "agree")),
+        ([10, 2, 5], "ordered", (2, 5, 10)),
+        (pd.Categorical(["a", "z"], ["z", "m", "a"], ordered=True), "ordered", ("z", "m", "a")),
+    ],
+)
+def test_an_order_is_given_or_worked_out(cells, role, levels):
+    assert assign_roles(pd.DataFrame({"x": cells}), {"x": role})["x"].levels == levels
+
+
+@pytest.mark.parametrize(
+    ("roles", "message"),
+    [
+        ({"Plna": "text"}, "Did you mean 'plan'"),
+        ({"plan": "numeric"}, "Use one of: number"),
+        ({"plan": ["a"]}, "must also list 'b'"),
+        ({"plan": ["a", "b", "A"]}, "repeats"),
+        ({"plan": "number"}, "holds no numbers"),
+        (["plan"], "must map"),
+    ],
+)
+def test_a_bad_role_is_explained(roles, message):
+    table = pd.DataFrame({"plan": ["a", "b"]})
+    with pytest.raises(CoveyError, match=message):
+        conform(table, assign_roles(table, roles))
+
+
+def test_codes_and_dates_can_be_made_numbers():
+    table = pd.DataFrame({"n": ["007", "010"], "day": pd.to_datetime(["1970-01-02", "1970-01-04"])})
+    numbers, _ = conform(table, assign_roles(table, {"n": "number", "day": "number"}))
+    assert numbers.to_dict("list") == {"n": [7, 10], "day": [1, 3]}
