@@ -89,7 +89,7 @@ def read_for(X: Any, estimator: Any) -> tuple[Matrix, Any]:
         return matrix, default_estimator(matrix)
     check_estimator(estimator)
     for name in "metric", "affinity":
-        if str(own_parameters(estimator).get(name)).startswith("precomputed"):
+        if str(getattr(_last_step(estimator), name, "")).startswith("precomputed"):
             raise CoveyError(
                 f"{name}='precomputed' leaves no columns to resample or to test for clusters. "
                 "Give the table itself, and name the distance, as in KMedoids(metric='gower')."
@@ -113,9 +113,10 @@ def check_estimator(estimator: Any) -> None:
 
 def k_parameter(estimator: Any) -> str | None:
     """Name the parameter that sets k, or return None for a method that finds k itself."""
-    if own_parameters(estimator).get("distance_threshold") is not None:
+    step = _last_step(estimator)
+    if getattr(step, "distance_threshold", None) is not None:
         return None
-    return next((n for n in ("n_clusters", "n_components") if n in own_parameters(estimator)), None)
+    return next((name for name in ("n_clusters", "n_components") if hasattr(step, name)), None)
 
 
 def configure(
@@ -132,7 +133,7 @@ def configure(
     are dropped.
     """
     copy = clone(estimator)
-    present = own_parameters(copy)
+    present = _last_step(copy).get_params(deep=False)
     defaults = {"random_state": random_state, "n_jobs": n_jobs}
     wanted = {name: value for name, value in defaults.items() if present.get(name) is None} | others
     if k is not None and (name := k_parameter(copy)):
@@ -212,7 +213,3 @@ def all_blank(matrix: Matrix) -> Bools:
 
 def _last_step(estimator: Any) -> Any:
     return estimator[-1] if isinstance(estimator, Pipeline) else estimator
-
-
-def own_parameters(estimator: Any) -> dict[str, Any]:
-    return _last_step(estimator).get_params(deep=False)

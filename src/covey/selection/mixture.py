@@ -93,8 +93,7 @@ class Mixtures:
         k = len(memberships)
         n_parameters = k * (1 + self._d + self._n_free_shares) + form.count(k, self._d)
         bic = likelihood - n_parameters * np.log(self._total) / 2
-        doubt = -(memberships * np.log(memberships)).sum(axis=0) @ self._mass
-        return Mixture(parts, memberships, log_density, bic, bic - doubt)
+        return Mixture(parts, memberships, log_density, bic, bic - self._doubts(memberships).sum())
 
     def with_one_fewer(self, mixture: Mixture) -> Mixture:
         """Join the two components whose union costs the least likelihood, and fit again."""
@@ -103,10 +102,18 @@ class Mixtures:
         first, second = np.triu_indices(len(mixture), 1)
         apart = self._likelihoods(sums, pooled)
         joined = self._likelihoods(sums[first] + sums[second], pooled)
-        best = np.argmax(joined - apart[first] - apart[second])
+        # Those likelihoods take memberships as known. The doubt between a pair is lost with it.
+        doubts = self._doubts(mixture.memberships)
+        lost = doubts[first] + doubts[second]
+        lost -= self._doubts(mixture.memberships[first] + mixture.memberships[second])
+        best = np.argmax(joined - apart[first] - apart[second] - lost)
         memberships = np.delete(mixture.memberships, second[best], axis=0)
         memberships[first[best]] += mixture.memberships[second[best]]
         return self.fit(memberships)
+
+    def _doubts(self, memberships: Floats) -> Floats:
+        """Return each component's part of the entropy of the memberships."""
+        return -(memberships * np.log(memberships)) @ self._mass
 
     def _likelihoods(self, sums: Floats, pooled: Floats) -> Floats:
         """Score sets of points as one component each, with covariances drawn towards `pooled`."""

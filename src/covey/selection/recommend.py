@@ -42,20 +42,20 @@ def recommend(found: Survey, widths: pd.Series, agreement: float) -> Recommendat
     plausible = widths.loc[min(least, k - 1) : max(most, k + 1)] if most > 1 else widths
     close = plausible[plausible >= _CLOSE * widths[k]].drop(k, errors="ignore")
     runners_up = close.nlargest(_MOST_RUNNERS_UP).index.tolist()
-    return Recommendation(k, _reason(k, least, most), runners_up)
+    return Recommendation(k, _reason(k, least, most, found.has_valley), runners_up)
 
 
-def _reason(k: int, least: int, most: int) -> str:
+def _reason(k: int, least: int, most: int, has_valley: bool) -> str:
     if most == 1:
         return f"The rows form one lump, and k={k} is the fewest with nearly the widest silhouette."
-    if least == most:
-        finding = f"The rows fall into {least} separate groups"
-    elif least == 1:
-        finding = f"No valley parts the rows, though up to {most} lumps can be told apart"
+    if not has_valley:
+        finding = f"No clear gap parts the rows, but a mixture tells {most} lumps apart"
+    elif least == most:
+        finding = f"The rows fall into {least} distinct groups"
     else:
-        finding = f"The rows fall into {least} separate groups, and up to {most} lumps"
+        finding = f"The rows fall into {least} distinct groups, and up to {most} lumps"
     if not least <= k <= most:
         return f"{finding}; k={k} is the nearest that was tried."
-    if least == most:
+    if max(least, 2) == most:
         return f"{finding}, so k={k}."
-    return f"{finding}; in that range, k={k} has the widest silhouette."
+    return f"{finding}. From {max(least, 2)} to {most}, k={k} has the widest silhouette."

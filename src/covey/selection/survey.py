@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from covey.arrays import Floats, Ints
+from covey.arrays import Bools, Floats, Ints
 from covey.selection.ladder import ladder
 from covey.selection.mixture import Mixture
 from covey.selection.points import Points
@@ -14,23 +14,27 @@ from covey.selection.valleys import apartness
 # more pairs to test than ICL's, and closer ones, so it needs more.
 _APART_BY_ICL = 2.25
 _APART_BY_BIC = 3.0
-_BRIDGE = np.log(0.5)
-_FRINGE = 2.0
+# Drops in log density from a neighbour's peak: a bridge is within the first, and a component
+# beyond the others is only its fringe, or a haze around it.
+_BRIDGE, _FRINGE, _HAZE = np.log(2), 2.0, 5.0
 _LEAST_ROWS = 5
-_CORE = 0.75
+_SPECK = 10
+_CORE = 0.75  # The quantile of its rows' densities that stands for a component's peak.
 
 
 @dataclass(frozen=True, eq=False)
 class Survey:
-    """The groups that valleys or categories part, and the lumps that a mixture can tell apart.
+    """The table's distinct groups, and the lumps that a mixture can tell apart.
 
     `memberships` is groups by observations. A group that is skewed, flat or bent takes several
     lumps, and so do groups that overlap: `n_lumps` is never less than `n_groups`.
+    `has_valley` tells whether the rows were seen to thin out, or categories to agree, anywhere.
     """
 
     memberships: Floats
     mass: Floats
     n_lumps: int
+    has_valley: bool
 
     @property
     def n_groups(self) -> int:
@@ -51,7 +55,7 @@ class Survey:
 def survey(points: Points, rng: np.random.Generator) -> Survey:
     """Fit mixtures of every size, and join the components that nothing parts."""
     if not points.numbers.size + points.levels.size:
-        return Survey(np.ones((1, len(points.mass))), points.mass, 1)
+        return Survey(np.ones((1, len(points.mass))), points.mass, 1, has_valley=False)
     rungs = ladder(points, rng)
     cautious, bold = max(rungs, key=lambda m: m.icl), max(rungs, key=lambda m: m.bic)
     least = min(_LEAST_ROWS, points.mass.sum() / 10) - 0.5
@@ -61,13 +65,21 @@ def survey(points: Points, rng: np.random.Generator) -> Survey:
         _join(bold, evidence[bold] < _APART_BY_BIC, least),
         key=len,
     )
+    has_valley, sizes = len(groups) > 1, bold.parts.sizes
+    # How far, in log density, each component lies below a neighbour that nothing parts it from.
     heights = _heights(bold)
-    fringe = ((evidence[bold] < _APART_BY_ICL) & (heights > heights[:, None] + _FRINGE)).any(axis=1)
-    n_lumps = np.count_nonzero((bold.parts.sizes >= least) & ~fringe)
-    return Survey(groups, points.mass, max(int(n_lumps), len(groups)))
+    below = np.where(evidence[bold] < _APART_BY_ICL, heights - heights[:, None], 0).max(axis=1)
+    # Odd shapes make the two criteria differ, or leave specks or a haze. With none of those signs
+    # the groups are close to Gaussian, and the mixture sees more than a count of rows can. That
+    # does not hold with categories, where any one that is cut in two looks like a clean split.
+    is_clean = bold is cautious and sizes.min() >= _SPECK and below.max() <= _HAZE
+    if is_clean and not points.levels.size:
+        groups = bold.memberships
+    n_lumps = int(np.count_nonzero((sizes >= least) & (below <= _FRINGE)))
+    return Survey(groups, points.mass, max(n_lumps, len(groups)), has_valley)
 
 
-def _join(mixture: Mixture, linked: Floats, least: float) -> Floats:
+def _join(mixture: Mixture, linked: Bools, least: float) -> Floats:
     """Join linked components, densest first, and return the groups of `least` rows or more.
 
     A component linked to two groups unites them only if it is nearly as dense as their peaks, so
@@ -78,7 +90,7 @@ def _join(mixture: Mixture, linked: Floats, least: float) -> Floats:
     for j in np.argsort(-heights, kind="stable"):
         peaks = np.unique(peak_of[linked[j] & (peak_of >= 0)])
         peak_of[j] = peaks[heights[peaks].argmax()] if len(peaks) else j
-        peak_of[np.isin(peak_of, peaks[heights[j] > heights[peaks] + _BRIDGE])] = peak_of[j]
+        peak_of[np.isin(peak_of, peaks[heights[j] > heights[peaks] - _BRIDGE])] = peak_of[j]
     members = peak_of == np.unique(peak_of)[:, None]
     sizes = members @ mixture.parts.sizes
     return members[sizes >= min(least, sizes.max())] @ mixture.memberships
@@ -86,6 +98,6 @@ def _join(mixture: Mixture, linked: Floats, least: float) -> Floats:
 
 def _heights(mixture: Mixture) -> Floats:
     """Return the log density in the core of each component."""
-    nearest = mixture.memberships.argmax(axis=0)
+    nearest, lowest = mixture.memberships.argmax(axis=0), mixture.log_density.min()
     own = [np.sort(mixture.log_density[nearest == j]) for j in range(len(mixture))]
-    return np.array([logs[int(_CORE * len(logs))] if len(logs) else -np.inf for logs in own])
+    return np.array([logs[int(_CORE * len(logs))] if len(logs) else lowest for logs in own])

@@ -58,21 +58,21 @@ def grade(found: Survey, labels: Ints, saving: Saving) -> Verdict:
     """Grade the clusters that `labels` gives the observations."""
     k = len(np.unique(labels[labels >= 0]))
     tighter = saving.is_clear and found.n_lumps > 1
-    if found.n_groups == 1 and not tighter:
+    if not (found.has_valley or tighter):
         return Verdict(
             "none",
             "The rows do not thin out between the clusters, and data with no clusters can be "
             "divided about as well. These clusters divide a continuum.",
         )
     if k < 2:
-        return Verdict("none", "The table holds separate groups, but this fit does not part them.")
+        return Verdict("none", "The table holds distinct groups, but this fit does not part them.")
     agreement = found.agreement(labels)
     comparison = (
         f" Their error is {saving.share:.0%} below that in similar data with no clusters."
         if saving.is_clear
         else ""
     )
-    if found.n_groups == k and agreement >= STRONG_AGREEMENT:
+    if found.has_valley and found.n_groups == k and agreement >= STRONG_AGREEMENT:
         return Verdict("strong", f"The clusters are separate, with few rows in doubt.{comparison}")
     plausible = found.n_groups <= k <= found.n_lumps
     is_fair = agreement >= FAIR_AGREEMENT or (tighter and plausible and saving.share >= FAIR_SAVING)
@@ -81,14 +81,14 @@ def grade(found: Survey, labels: Ints, saving: Saving) -> Verdict:
 
 
 def _finding(found: Survey, k: int, *, follows: bool) -> str:
-    if found.n_groups < k <= found.n_lumps or found.n_groups == 1:
+    if found.n_groups < k <= found.n_lumps or not found.has_valley:
         return "The clusters are dense in their middles, but some shade into each other."
     if found.n_groups != k:
-        return f"The table holds {found.n_groups} separate groups, and these are {k} clusters."
+        return f"The table holds {found.n_groups} distinct groups, and these are {k} clusters."
     if follows:
         return "The rows thin out between the clusters, but some could belong to either side."
     return (
-        f"The table holds {k} separate groups, but these clusters cut across them. "
+        f"The table holds {k} distinct groups, but these clusters cut across them. "
         "Another method, or fewer columns, may follow them better."
     )
 
