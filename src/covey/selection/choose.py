@@ -11,7 +11,7 @@ from sklearn.pipeline import Pipeline
 
 from covey.arrays import Floats, Ints
 from covey.errors import CoveyError, check_count
-from covey.methods.checks import check_enough_rows, check_weights, count_distinct, make_rng
+from covey.methods.checks import check_enough_rows, count_distinct, make_rng
 from covey.selection.copies import observations
 from covey.selection.fitting import Fit, configure, fit, k_parameter, new_seed, read_for
 from covey.selection.indices import index_table
@@ -24,6 +24,7 @@ from covey.selection.scan import errors, scan, with_one_fuzziness
 from covey.selection.survey import Survey, survey
 from covey.selection.verdict import error_saving, grade
 from covey.table.matrix import Matrix
+from covey.table.weights import check_weights
 
 USUAL_KS = range(2, 16)
 
@@ -99,7 +100,7 @@ def choose_k(
         final = fit(method, matrix, weights)
         asked, n_references = [final.n_clusters], 0
         fits = {final.n_clusters: Fit(method, sample, row_weights, final.labels[rows])}
-        fits.setdefault(1, Fit(None, sample, row_weights, np.zeros(len(rows), dtype=np.intp)))
+    fits.setdefault(1, Fit(None, sample, row_weights, np.zeros(len(rows), dtype=np.intp)))
 
     tried = [k for k in asked if k in fits]
     indices = index_table(method, fits, tried, n_references, gap_rng, n_jobs)
@@ -154,11 +155,18 @@ def _scan_possible(
 ) -> tuple[Any, dict[int, Fit]]:
     """Scan k=1 and every k asked for that the rows allow. Return the method as it was run."""
     n_distinct = count_distinct(sample.values, None, enough=asked[-1])
-    possible = [k for k in asked if k <= n_distinct]
+    possible = [k for k in asked if k <= n_distinct] or asked[:1]
     if len(possible) < len(asked):
         notes.append(f"There are only {n_distinct} distinct rows, so no larger k was tried.")
     method = with_one_fuzziness(method, sample, weights, possible[-1])
-    return method, scan(method, sample, weights, sorted({1, *possible}))
+    fits, refusals = scan(method, sample, weights, sorted({1, *possible}))
+    if refused := [k for k in possible if k in refusals]:
+        if refused == possible:
+            raise refusals[refused[0]]
+        notes.append(
+            f"The method failed at k={', '.join(map(str, refused))}: {refusals[refused[0]]}"
+        )
+    return method, fits
 
 
 def _sampling_note(matrix: Matrix, weights: Floats | None, rows: Ints) -> list[str]:

@@ -44,12 +44,10 @@ class Fit:
 
     def within_ss(self) -> float:
         """Add up the labelled rows' squared distances to their cluster's mean."""
-        values = self.matrix.filled().values
-        centers = cluster_means(values, self.labels, self.weights)
-        squares = np.nan_to_num(((values - centers[self.labels]) ** 2).sum(axis=1))
-        return float(
-            squares @ ((self.labels >= 0) * (1.0 if self.weights is None else self.weights))
-        )
+        labeled = self.labels >= 0
+        offsets = self.matrix.filled().values[labeled] - self.centers()[self.labels[labeled]]
+        squares = np.nan_to_num((offsets**2).sum(axis=1))
+        return float(squares.sum() if self.weights is None else squares @ self.weights[labeled])
 
     def place(self, matrix: Matrix) -> Placement:
         """Place new rows: by the estimator's `predict`, or else with the nearest fitted row."""
@@ -91,7 +89,7 @@ def read_for(X: Any, estimator: Any) -> tuple[Matrix, Any]:
     for name in "metric", "affinity":
         if str(getattr(_last_step(estimator), name, "")).startswith("precomputed"):
             raise CoveyError(
-                f"{name}='precomputed' leaves no columns to resample or to test for clusters. "
+                f"{name}='precomputed' leaves no columns to test for clusters, or for a model file to measure new rows by. "
                 "Give the table itself, and name the distance, as in KMedoids(metric='gower')."
             )
     return matrix, estimator

@@ -25,7 +25,7 @@ def gap_table(
     logs = []
     with stage("Gap statistic", n_references) as progress:
         for reference in islice(boxes(some.matrix, rng), n_references):
-            logs.append(_log_errors(scan(quick, reference, some.weights, list(fits))))
+            logs.append(_log_errors(scan(quick, reference, some.weights, list(fits)).fits))
             progress.advance()
     expected = pd.DataFrame(logs, columns=sorted(fits), dtype=np.float64)
     spread = expected.std(ddof=0) * np.sqrt(1 + 1 / max(n_references, 1))

@@ -67,7 +67,9 @@ class Mixtures:
         self._same_category = category[:, None] == category
         self._n_free_shares = int((n_levels - 1).sum())
         spreads = np.diff(np.quantile(numbers, [0.1, 0.9], axis=1), axis=0)[0]
-        self._floor = np.diag((_LEAST_SPREAD * spreads.clip(min=1e-100)) ** 2)
+        self._floor = np.diag(
+            (_LEAST_SPREAD * spreads.clip(min=_LEAST_SPREAD * spreads.max(initial=0))) ** 2
+        )
 
     @property
     def indicators(self) -> Floats:

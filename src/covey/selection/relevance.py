@@ -11,10 +11,11 @@ import numpy as np
 from scipy.special import chdtrc
 
 from covey.arrays import Floats, Ints
-from covey.methods.checks import check_weights, make_rng
+from covey.methods.checks import make_rng
 from covey.selection.copies import observations
 from covey.selection.sample import usable_rows
 from covey.table.matrix import MOST_INDICATORS, Matrix
+from covey.table.weights import check_weights
 
 SIGNIFICANCE = 0.01
 LEAST_ASSOCIATION = 0.1

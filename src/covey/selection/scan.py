@@ -1,7 +1,7 @@
 """Fits one method at many values of k."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -12,20 +12,29 @@ from covey.selection.fitting import Fit, configure, fit
 from covey.table.matrix import Matrix
 
 
-def scan(method: Any, matrix: Matrix, weights: Floats | None, ks: Sequence[int]) -> dict[int, Fit]:
-    """Return the fit at each k. A method that can regroup one fit, as a tree can, runs once."""
-    fits: dict[int, Fit] = {}
-    first = None
+class Scan(NamedTuple):
+    """The fit at each k, and the method's objection to any k that it refused."""
+
+    fits: dict[int, Fit]
+    refusals: dict[int, ValueError]
+
+
+def scan(method: Any, matrix: Matrix, weights: Floats | None, ks: Sequence[int]) -> Scan:
+    """Fit at each k. A method that can regroup one fit, as a tree can, runs only once."""
+    result = Scan({}, {})
     with stage("Trying each k", len(ks)) as progress:
         for k in ks:
-            if first is not None and hasattr(first, "with_n_clusters"):
-                regrouped = first.with_n_clusters(k)
-                fits[k] = Fit(regrouped, matrix, weights, regrouped.labels_)
-            else:
-                fits[k] = fit(configure(method, k), matrix, weights)
-                first = fits[k].estimator
+            earlier = next((done.estimator for done in result.fits.values()), None)
+            try:
+                if earlier is not None and hasattr(earlier, "with_n_clusters"):
+                    regrouped = earlier.with_n_clusters(k)
+                    result.fits[k] = Fit(regrouped, matrix, weights, regrouped.labels_)
+                else:
+                    result.fits[k] = fit(configure(method, k), matrix, weights)
+            except ValueError as refusal:
+                result.refusals[k] = refusal
             progress.advance()
-    return fits
+    return result
 
 
 def with_one_fuzziness(method: Any, matrix: Matrix, weights: Floats | None, k: int) -> Any:

@@ -11,10 +11,11 @@ from covey.compute.progress import stage
 from covey.errors import CoveyError, check_count
 from covey.explain.shown import Summarized
 from covey.explain.summary import Summary
-from covey.methods.checks import check_weights, count_distinct, make_rng
+from covey.methods.checks import count_distinct, make_rng
 from covey.metrics.sampling import sample_within
 from covey.selection.fitting import configure, fit, k_parameter, new_seed, read_for
 from covey.table.matrix import Matrix
+from covey.table.weights import check_weights
 
 WORDS = {"highly stable": 0.85, "stable": 0.75, "doubtful": 0.6, "unstable": 0.0}
 """The least mean overlap that earns each description, after Hennig."""
@@ -104,6 +105,8 @@ def stability(
     notes = []
     if len(rows) < np.count_nonzero(strata >= 0):
         notes.append(f"Stability was measured on {len(rows):,} rows, drawn within each cluster.")
+    if np.ndim(getattr(method, "init", None)):
+        notes.append("Every resample began from the same centres, which favours stability.")
     table = pd.DataFrame(overlaps).rename_axis(index="resample", columns="cluster")
     return Stability(table, notes)
 
@@ -126,7 +129,10 @@ def _overlaps(
     k = int(labels.max()) + 1
     if k_parameter(method) and (n_distinct := count_distinct(rows.values, mass, enough=k)) < k:
         method = configure(method, n_distinct)
-    found = fit(method, rows, mass).labels + 1
+    try:
+        found = fit(method, rows, mass).labels + 1
+    except ValueError:  # Some methods refuse so few rows. That says nothing about the clusters.
+        return np.full(k, np.nan)
     width = found.max() + 1
     shared = np.bincount((labels[drawn] + 1) * width + found, mass, (k + 1) * width)
     table = shared.reshape(k + 1, width)

@@ -17,7 +17,7 @@ _APART_BY_BIC = 3.0
 # Drops in log density from a neighbour's peak: a bridge is within the first, and a component
 # beyond the others is only its fringe, or a haze around it.
 _BRIDGE, _FRINGE, _HAZE = np.log(2), 2.0, 5.0
-_LEAST_ROWS = 5
+_LEAST_ROWS = (2, 5)  # A group needs a tenth of the rows, within these limits.
 _SPECK = 10
 _CORE = 0.75  # The quantile of its rows' densities that stands for a component's peak.
 
@@ -58,7 +58,7 @@ def survey(points: Points, rng: np.random.Generator) -> Survey:
         return Survey(np.ones((1, len(points.mass))), points.mass, 1, has_valley=False)
     rungs = ladder(points, rng)
     cautious, bold = max(rungs, key=lambda m: m.icl), max(rungs, key=lambda m: m.bic)
-    least = min(_LEAST_ROWS, points.mass.sum() / 10) - 0.5
+    least = np.clip(points.mass.sum() / 10, *_LEAST_ROWS) - 0.5
     evidence = {mixture: apartness(points, mixture) for mixture in {cautious, bold}}
     groups = max(
         _join(cautious, evidence[cautious] < _APART_BY_ICL, least),
@@ -92,8 +92,8 @@ def _join(mixture: Mixture, linked: Bools, least: float) -> Floats:
         peak_of[j] = peaks[heights[peaks].argmax()] if len(peaks) else j
         peak_of[np.isin(peak_of, peaks[heights[j] > heights[peaks] - _BRIDGE])] = peak_of[j]
     members = peak_of == np.unique(peak_of)[:, None]
-    sizes = members @ mixture.parts.sizes
-    return members[sizes >= min(least, sizes.max())] @ mixture.memberships
+    large = members[members @ mixture.parts.sizes >= least]
+    return (large if len(large) else np.ones((1, len(mixture)))) @ mixture.memberships
 
 
 def _heights(mixture: Mixture) -> Floats:

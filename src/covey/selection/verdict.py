@@ -9,8 +9,9 @@ from covey.arrays import Floats, Ints
 from covey.compute.progress import stage
 from covey.methods.checks import count_distinct
 from covey.selection.copies import Observations
-from covey.selection.fitting import Fit, configure, fit, k_parameter
+from covey.selection.fitting import Fit, k_parameter
 from covey.selection.references import lumps
+from covey.selection.scan import scan
 from covey.selection.survey import Survey
 from covey.table.matrix import Matrix
 
@@ -49,6 +50,8 @@ def error_saving(method: Any, k: int, seen: Observations, rng: np.random.Generat
             logs.append(_log_unexplained(method, k, matrix, weights))
             progress.advance()
     own, *references = logs
+    if not (references := [log for log in references if not np.isnan(log)]):
+        return Saving()
     drop = np.mean(references) - own
     bar = max(_BY_SHAPE + _BY_CHANCE / np.sqrt(seen.mass.sum()), _LEAST_Z * np.std(references))
     return Saving(float(1 - np.exp(-drop)), bool(drop > bar))
@@ -94,7 +97,9 @@ def _finding(found: Survey, k: int, *, follows: bool) -> str:
 
 
 def _log_unexplained(method: Any, k: int, matrix: Matrix, weights: Floats | None) -> float:
-    """Return the log of the share of the squares that remains within the clusters."""
-    result = fit(configure(method, count_distinct(matrix.values, None, k)), matrix, weights)
+    """Return the log of the share of the squares that the clusters leave; NaN if none form."""
+    result = scan(method, matrix, weights, [k]).fits.get(k)
+    if result is None:
+        return np.nan
     whole = Fit(None, matrix, weights, np.minimum(result.labels, 0))
     return float(np.log(max(result.within_ss() / (whole.within_ss() or 1), 1e-12)))

@@ -1,0 +1,61 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.cluster import DBSCAN, AgglomerativeClustering, SpectralClustering
+from sklearn.datasets import make_moons
+from sklearn.decomposition import PCA
+from sklearn.mixture import GaussianMixture
+
+from covey import CoveyError, KMeans
+from covey.selection.fitting import configure, fit, k_parameter
+from covey.table.matrix import as_matrix
+
+
+@pytest.mark.parametrize(
+    ("estimator", "name"),
+    [
+        (SpectralClustering(), "n_clusters"),
+        (GaussianMixture(), "n_components"),
+        (DBSCAN(), None),
+        (AgglomerativeClustering(None, distance_threshold=1), None),
+    ],
+)
+def test_the_parameter_for_k_is_found(estimator, name):
+    assert k_parameter(estimator) == name
+
+
+def test_an_estimators_own_seed_and_starts_are_kept_where_they_can_be():
+    own = KMeans(2, init=[[0], [1]], random_state=5)
+    assert configure(own, 2, random_state=9).get_params() == own.get_params()
+    assert configure(own, 3).init == "k-means++"
+    assert configure(KMeans(), random_state=9).random_state == 9
+
+
+def test_weights_are_copies_for_a_method_that_takes_none(blobs, rng):
+    X, _ = blobs()
+    weights = rng.integers(0, 4, len(X)).astype(float)
+    weighted = fit(GaussianMixture(3, random_state=0), as_matrix(X), weights)
+    copied = GaussianMixture(3, random_state=0).fit(X.repeat(weights.astype(int), axis=0))
+    assert_allclose(weighted.estimator.means_, copied.means_)
+    assert_array_equal(weighted.labels, copied.predict(X))
+
+
+def test_a_method_with_no_predict_places_its_own_rows_as_it_fitted_them():
+    matrix = as_matrix(make_moons(200, noise=0.08, random_state=0)[0])
+    result = fit(DBSCAN(eps=0.15), matrix)
+    assert -1 in result.labels
+    assert_array_equal(result.place(matrix).labels, result.labels)
+
+
+def test_a_blank_row_has_no_cluster_and_no_memberships(blobs):
+    result = fit(GaussianMixture(3, random_state=0), as_matrix(blobs()[0]))
+    new = as_matrix([[10, np.nan], [np.nan, np.nan]])
+    placement = result.place(new)
+    assert placement.labels[1] == -1
+    assert placement.distance[0] < placement.next_distance[0]
+    assert_allclose(result.memberships(new).sum(axis=1), [1, np.nan])
+
+
+def test_an_estimator_that_gives_no_clusters_is_refused(blobs):
+    with pytest.raises(CoveyError, match="PCA has neither"):
+        fit(PCA(), as_matrix(blobs()[0]))

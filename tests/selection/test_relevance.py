@@ -1,0 +1,47 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from covey.selection.relevance import unrelated_categories
+from covey.table.matrix import as_matrix
+
+
+def unrelated(table, **options):
+    return unrelated_categories(as_matrix(pd.DataFrame(table)), **options)
+
+
+def test_only_the_coin_flip_is_unrelated(blobs, rng):
+    X, groups = blobs()
+    table = pd.DataFrame(X).assign(plan=groups.astype(str), coin=rng.random(len(X)) < 0.5)
+    assert unrelated(table.mask(rng.random(table.shape) < 0.1)) == ["coin"]
+
+
+def test_a_category_tied_to_the_spread_of_a_number_is_related(rng):
+    wide = rng.random(400) < 0.5
+    assert unrelated({"x": rng.normal(scale=1 + 4 * wide), "wide": wide}) == []
+
+
+def test_a_significant_but_slight_tie_is_not_enough(rng):
+    coin = rng.random(20_000) < 0.5
+    assert unrelated({"x": rng.normal(0.3 * coin), "coin": coin}) == ["coin"]
+
+
+def test_copies_do_not_turn_chance_into_a_tie(rng):
+    table = pd.DataFrame(rng.random((40, 3))).assign(coin=rng.choice(list("abcd"), 40))
+    assert unrelated(pd.concat([table] * 25)) == ["coin"]
+
+
+def test_a_perfect_tie_in_a_tiny_table_is_kept():
+    assert unrelated({"income": [21, 24, 22, 25, 81, 86, 83], "plan": list("aaaabbb")}) == []
+
+
+def test_rows_of_no_weight_make_no_tie(rng):
+    coin, counts = rng.random(600) < 0.5, np.arange(600) < 300
+    table = {"x": rng.normal(9 * (coin & ~counts)), "coin": coin}
+    assert unrelated(table) == []
+    assert unrelated(table, sample_weight=counts) == ["coin"]
+
+
+@pytest.mark.parametrize("n_columns", [1, 3])
+def test_something_is_always_left_to_cluster(n_columns, rng):
+    assert unrelated(rng.choice(list("abc"), (300, n_columns))) == []

@@ -1,0 +1,58 @@
+import numpy as np
+import pytest
+from sklearn.cluster import DBSCAN
+from sklearn.mixture import GaussianMixture
+
+from covey import CoveyError, KMeans, stability
+
+
+@pytest.mark.parametrize("estimator", [KMeans(3), GaussianMixture(3), DBSCAN(eps=2)])
+def test_separate_groups_come_back_every_time(estimator, blobs):
+    result = stability(blobs()[0], estimator, n_resamples=5)
+    assert result.words.tolist() == ["highly stable"] * 3
+    assert "highly stable" in repr(result)
+
+
+def test_each_cluster_is_judged_by_itself(blobs):
+    X, groups = blobs((300, 40), [(0, 0), (30, 0)])
+    model = KMeans(5, random_state=0).fit(X)
+    jaccard = stability(X, model).jaccard
+    far = model.labels_[groups == 1][0]
+    assert jaccard[far] == 1
+    assert (jaccard.drop(far) < 0.8).all()
+
+
+def test_the_overlap_is_jaccards(blobs):
+    X, groups = blobs((1500, 500), [(0, 0), (30, 0)])
+    # The refit finds both groups, of which the single cluster given shares 3/4 with the larger.
+    result = stability(X, KMeans(2), labels=np.zeros_like(groups))
+    assert result.jaccard.tolist() == pytest.approx([0.75], abs=0.01)
+
+
+def test_a_small_cluster_is_in_the_sample_of_a_large_table(blobs):
+    X, groups = blobs((50_000, 50_000, 10), [(0, 0), (10, 0), (0, 500)])
+    result = stability(X, KMeans(3), labels=groups, n_resamples=5)
+    assert result.jaccard.tolist() == pytest.approx([1, 1, 1], abs=0.01)
+    assert "2,000 rows" in result.notes[0]
+
+
+def test_a_resample_may_hold_fewer_rows_than_clusters():
+    assert stability([[0], [5], [9]], KMeans(3)).jaccard.tolist() == [1, 1, 1]
+
+
+def test_a_far_row_of_no_weight_takes_no_cluster(blobs):
+    X = np.vstack([blobs()[0], [1e6, 0]])
+    result = stability(X, KMeans(3), sample_weight=X[:, 0] < 1e6, n_resamples=5)
+    assert result.jaccard.tolist() == [1, 1, 1]
+
+
+def test_a_seed_fixes_the_result(rng):
+    X = rng.random((80, 2))
+    first, second = (stability(X, KMeans(3), n_resamples=4) for _ in range(2))
+    assert first.overlaps.equals(second.overlaps)
+
+
+@pytest.mark.parametrize("labels", [[0, 1], list("aab")])
+def test_labels_must_number_every_row(labels):
+    with pytest.raises(CoveyError, match="each of the 3 rows"):
+        stability([[0], [5], [9]], KMeans(2), labels=labels)

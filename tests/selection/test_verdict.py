@@ -1,0 +1,77 @@
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.datasets import make_circles
+
+from benchmarks.quality.tables import UNCLUSTERED, unclustered
+from covey import analyze, choose_k
+from tests.reference import data_path
+
+
+def verdict(X, ks=range(2, 7)):
+    return choose_k(X, ks=ks, n_references=0).verdict
+
+
+@pytest.mark.parametrize("family", UNCLUSTERED)
+def test_a_table_without_clusters_gets_none(family):
+    assert [verdict(unclustered(family, seed)) for seed in range(2)] == ["none", "none"]
+
+
+def test_a_fixed_k_does_not_make_noise_real(rng):
+    selection = choose_k(rng.random((400, 2)), ks=4)
+    assert selection.verdict == "none"
+    assert "continuum" in selection.verdict_reason
+
+
+def test_the_tail_of_a_large_skewed_lump_is_not_made_into_a_cluster(rng):
+    assert verdict(rng.lognormal(size=(100_000, 2))) == "none"
+
+
+def test_copies_of_a_few_random_rows_are_no_evidence(rng):
+    assert verdict(rng.standard_normal((40, 3)).repeat(rng.integers(5, 30, 40), axis=0)) == "none"
+
+
+def test_a_grid_is_real_though_its_columns_are_independent(blobs):
+    assert verdict(blobs([60] * 4, [(0, 0), (0, 7), (7, 0), (7, 7)])[0]) == "strong"
+
+
+@pytest.mark.parametrize("n_noise_columns", [0, 3, 40])
+def test_a_single_two_humped_column_is_real(n_noise_columns, blobs):
+    X, _ = blobs((150, 150), np.pad([[0], [6]], [(0, 0), (0, n_noise_columns)]))
+    assert verdict(X / X.std(axis=0)) != "none"
+
+
+def test_categories_that_agree_are_real():
+    table = pd.DataFrame({"plan": list("aabc") * 40, "town": list("xxyz") * 40})
+    selection = choose_k(table)
+    assert (selection.best_k, selection.verdict) == (3, "strong")
+
+
+@pytest.mark.parametrize(("distance", "grade"), [(8, "strong"), (3.6, "fair"), (1.5, "none")])
+def test_the_grade_falls_as_groups_overlap(distance, grade, blobs):
+    assert verdict(blobs((400, 400), [(0, 0), (distance, 0)])[0]) == grade
+
+
+def test_the_wrong_k_for_clear_groups_is_not_strong(blobs):
+    selection = choose_k(blobs()[0], ks=8)
+    assert selection.verdict == "weak"
+    assert "3 distinct groups" in selection.verdict_reason
+
+
+def test_k_means_on_two_rings_is_not_trusted():
+    assert verdict(make_circles(600, noise=0.03, factor=0.4, random_state=0)[0], ks=2) == "weak"
+
+
+@pytest.mark.parametrize(
+    ("name", "ks"), [("iris.csv", [3]), ("penguins.csv", [3]), ("mall-customers.csv", [5, 6])]
+)
+def test_well_known_tables_have_real_clusters(name, ks):
+    analysis = analyze(data_path(name))
+    assert analysis.k in ks
+    assert analysis.verdict in ("strong", "fair")
+
+
+def test_the_anemia_table_is_not_split_by_gender():
+    analysis = analyze(data_path("anemia.csv"))
+    assert analysis.table["Gender"].groupby(analysis.labels).nunique().eq(2).all()
+    assert analysis.verdict in ("weak", "none")
