@@ -10,6 +10,8 @@ from covey.selection.columns import FEW_VALUES, one_humped, spread_ties
 from covey.selection.points import principal_axes
 from covey.table.matrix import Matrix
 
+_LEAST_KEPT = 0.25
+
 
 def boxes(matrix: Matrix, rng: np.random.Generator) -> Iterator[Matrix]:
     """Draw numbers evenly from the box that their principal axes span, as the gap statistic does."""
@@ -28,14 +30,9 @@ def lumps(matrix: Matrix, rng: np.random.Generator) -> Iterator[Matrix]:
     It is a Gaussian copula. Shuffling each column would lose the correlations and keep the humps.
     """
     numbers = _numbers(matrix)
-    scores, margins = np.zeros_like(numbers), []
-    for j, column in enumerate(numbers.T):
-        spread = spread_ties(column, rng)
-        order = np.argsort(spread)[: np.count_nonzero(~np.isnan(column))]
-        scores[order, j] = ndtri((np.arange(len(order)) + 0.5) / len(order))
-        margins.append(_rounded_like(one_humped(spread[order]), column[order]))
-    axes = principal_axes(scores)
-    root = (axes * (scores @ axes).std(axis=0)).T
+    present = [column[~np.isnan(column)] for column in numbers.T]
+    margins = [_rounded_like(one_humped(np.sort(spread_ties(own, rng))), own) for own in present]
+    root = _correlation_root(numbers)
 
     def draw() -> Floats:
         normals = rng.standard_normal((len(numbers), len(root))) @ root
@@ -47,6 +44,24 @@ def lumps(matrix: Matrix, rng: np.random.Generator) -> Iterator[Matrix]:
         return drawn
 
     return _tables(matrix, draw, rng)
+
+
+def _correlation_root(numbers: Floats) -> Floats:
+    """Return R such that R'R is the correlation of the Gaussians that lie behind the columns."""
+    scores = np.zeros_like(numbers)
+    for j, column in enumerate(numbers.T):
+        seen = ~np.isnan(column)
+        _, tie, counts = np.unique(column[seen], return_inverse=True, return_counts=True)
+        quantiles = ndtri((np.arange(len(tie)) + 0.5) / len(tie))
+        means = np.bincount(np.sort(tie), quantiles) / counts
+        scores[seen, j] = means[tie]
+    # Rounding and blanks keep only a share of each Gaussian's variance, and weaken correlations
+    # by as much. Dividing by it restores them, and inflates the variances, which is then undone.
+    kept = scores.var(axis=0).clip(min=_LEAST_KEPT)
+    scores /= kept
+    axes = principal_axes(scores)
+    variances = (scores @ axes).var(axis=0) - (1 / kept - 1) @ axes**2
+    return (axes * np.sqrt(variances.clip(min=0))).T
 
 
 def _rounded_like(values: Floats, column: Floats) -> Floats:

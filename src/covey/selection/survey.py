@@ -14,6 +14,7 @@ from covey.selection.valleys import apartness
 # more pairs to test than ICL's, and closer ones, so it needs more.
 _APART_BY_ICL = 2.25
 _APART_BY_BIC = 3.0
+_PROOF = 0.5  # It takes this much more to claim that there are groups at all than to count them.
 # Drops in log density from a neighbour's peak: a bridge is within the first, and a component
 # beyond the others is only its fringe, or a haze around it.
 _BRIDGE, _FRINGE, _HAZE = np.log(2), 2.0, 5.0
@@ -60,12 +61,12 @@ def survey(points: Points, rng: np.random.Generator) -> Survey:
     cautious, bold = max(rungs, key=lambda m: m.icl), max(rungs, key=lambda m: m.bic)
     least = np.clip(points.mass.sum() / 10, *_LEAST_ROWS) - 0.5
     evidence = {mixture: apartness(points, mixture) for mixture in {cautious, bold}}
-    groups = max(
-        _join(cautious, evidence[cautious] < _APART_BY_ICL, least),
-        _join(bold, evidence[bold] < _APART_BY_BIC, least),
-        key=len,
-    )
-    has_valley, sizes = len(groups) > 1, bold.parts.sizes
+
+    def groups_at(margin: float) -> Floats:
+        by_icl = _join(cautious, evidence[cautious] < _APART_BY_ICL + margin, least)
+        return max(by_icl, _join(bold, evidence[bold] < _APART_BY_BIC + margin, least), key=len)
+
+    groups, has_valley, sizes = groups_at(0), len(groups_at(_PROOF)) > 1, bold.parts.sizes
     # How far, in log density, each component lies below a neighbour that nothing parts it from.
     heights = _heights(bold)
     below = np.where(evidence[bold] < _APART_BY_ICL, heights - heights[:, None], 0).max(axis=1)
