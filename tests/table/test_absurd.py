@@ -18,7 +18,7 @@ def two_groups(n, seed=0):
 
 
 @pytest.mark.parametrize("n", [8, 200])
-@pytest.mark.parametrize("distance", [100, 1e6, 1e300])
+@pytest.mark.parametrize("distance", [1000, 1e6, 1e200])
 def test_a_far_row_is_flagged_can_be_placed_and_flattens_nothing(n, distance):
     values = two_groups(n)
     prepared = prepare(pd.DataFrame(np.vstack([values, np.full(3, distance)])))
@@ -96,6 +96,10 @@ def test_four_far_rows_or_scattered_ones_are_outliers():
     rng = np.random.default_rng(1)
     for far in (rng.normal(1000, 1, (4, 3)), rng.uniform(1e3, 1e6, (8, 3))):
         assert len(flagged(np.vstack([two_groups(500), far]))) == len(far)
+
+
+def test_in_a_tiny_table_one_row_may_stand_for_a_group():
+    assert flagged({"x": [0.1, -0.9, 0.4, 1.1, -0.3, 0.7, -1.2, 12]}) == []
 
 
 def test_a_large_share_of_far_rows_is_a_population():

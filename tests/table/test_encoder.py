@@ -98,3 +98,20 @@ def test_a_damaged_state_is_refused(state, column, key, value):
     state["scalings"][column][key] = value
     with pytest.raises(CoveyError, match="damaged"):
         Encoder.import_state(Saved(state))
+
+
+@pytest.mark.parametrize(
+    ("cells", "role"),
+    [
+        (["1 234", "5%", "5%", "soon", "1 234"], "category"),
+        (["31.01.2024", "0001-01-01", "2024-03-05"], "number"),
+        (["1e-320", "1.5", "2.5"], "number"),
+    ],
+)
+def test_cells_read_again_for_a_saved_model_give_the_same_matrix(cells, role):
+    frame = pd.DataFrame({"x": cells})
+    prepared = prepare(
+        as_source(frame).table, roles={"x": role}, log="x" if "1.5" in cells else None
+    )
+    encoder = Encoder.import_state(Saved(prepared.encoder.export_state()))
+    assert_array_equal(encode(encoder, frame).matrix.values, prepared.matrix.values)

@@ -220,3 +220,15 @@ def test_a_table_can_be_edited_without_touching_its_origin(read_text):
     typed = as_source(table).table
     table.iloc[0] = [7, 7.5, "z"]
     assert typed.iloc[0].tolist() == [1, 0.5, "x"]
+
+
+@pytest.mark.parametrize("cell", ["-1.7e308", 1.7e308, 10**400])
+def test_a_number_too_large_to_add_up_counts_as_blank(cell):
+    source = as_source(pd.DataFrame({"x": pd.Series([1.5, 2.5, cell, 3.5], dtype=object)}))
+    assert source.table["x"].count() == 3
+    assert "row 3" in source.notes[0]
+
+
+def test_text_that_is_not_unicode_is_refused():
+    with pytest.raises(CoveyError, match="'x' holds broken text"):
+        as_source(pd.DataFrame({"x": pd.Series(["\ud800", "a"], dtype=object)}))

@@ -82,6 +82,8 @@ def test_a_measurement_stays_though_sorted_or_all_different(name):
     [
         ("x", [0, 1], "category"),
         ("x", [0, 1, np.nan], "category"),
+        ("sex", [1, 2], "category"),
+        ("visits", [1, 2], "number"),
         ("x", [True, False], "category"),
         ("x", ["007", "012"], "category"),
         ("x", ["Basic", "Plus", "Premium"], "category"),

@@ -21,6 +21,7 @@ SKEWED_GAP = 100.0
 
 SMALLEST_CLUSTER = 5
 
+_SMALL_TABLE = 30  # With fewer values, one alone may well stand for a whole group.
 _LONG_TAIL_GAP = 15.0
 _VAST_GAP = 1000.0
 _TOGETHER = 5.0  # In standard deviations of the other rows.
@@ -89,6 +90,7 @@ def _bounds_alone(values: Floats, gap: float) -> Bounds:
 def _reach(distances: Floats, gap: float) -> float:
     """Return how far from the median a sound value may lie, given the sorted distances."""
     n = len(distances)
+    gap *= max(1, _SMALL_TABLE / n)
     n_beyond = np.arange(max(1, int(0.3 * n)), -1, -1)
     inner = distances[n - n_beyond - 1]
     outer = np.append(inner[1:], np.inf)

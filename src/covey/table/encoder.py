@@ -11,7 +11,7 @@ import pandas as pd
 from covey.arrays import Bools, Floats, Ints
 from covey.errors import CoveyError
 from covey.table.cells.column import as_numbers
-from covey.table.cells.text import as_text, fold
+from covey.table.cells.text import as_text, fold, is_number
 from covey.table.feature import Feature
 from covey.table.frames import check_columns
 from covey.table.matrix import Matrix
@@ -44,9 +44,12 @@ class Encoder:
     @cached_property
     def expected(self) -> Expected:
         """What `as_source` needs to read new rows as the first ones were read."""
-        columns = [part.column for part in self.parts]
-        numbers = {fold(column.name) for column in columns if column.kind == "number"}
-        levels = {fold(c.name): set(map(fold, c.levels)) for c in columns if c.kind != "number"}
+        numbers, levels = set(), {}
+        for part in self.parts:
+            if all(map(is_number, part.column.levels)):
+                numbers.add(fold(part.name))
+            else:
+                levels[fold(part.name)] = set(map(fold, part.column.levels))
         return Expected(numbers, levels, self.decimal)
 
     def select(self, names: Iterable[Hashable]) -> "Encoder":
@@ -135,8 +138,8 @@ class Encoder:
     def _flag_outliers(self, values: Floats, absurd: list[tuple[int, Ints, Floats]]) -> Bools:
         """Flag the rows. One left with no number gets the nearest sound values, to be placed by."""
         outliers = np.zeros(len(values), dtype=bool)
-        is_number = [part.bounds is not None for part in self.parts]
-        stranded = [np.isnan(values[rows][:, is_number]).all(axis=1) for _, rows, _ in absurd]
+        holds_numbers = [part.bounds is not None for part in self.parts]
+        stranded = [np.isnan(values[rows][:, holds_numbers]).all(axis=1) for _, rows, _ in absurd]
         for (j, rows, nearest), alone in zip(absurd, stranded, strict=True):
             outliers[rows] = True
             values[rows[alone], j] = self.parts[j].scaled(nearest[alone])

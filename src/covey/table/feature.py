@@ -17,6 +17,7 @@ from covey.table.saved import Saved
 
 Transform = Literal["none", "log", "log1p"]
 _LARGEST = float(np.finfo(np.float64).max)
+_SMALLEST = float(np.finfo(np.float64).smallest_subnormal)
 
 
 @dataclass(frozen=True)
@@ -84,14 +85,14 @@ class Feature:
         transform = saved.choice(
             "transform", get_args(Transform) if column.kind == "number" else ["none"]
         )
-        center, spread = saved.number("center"), saved.number("spread", least=1 / _LARGEST)
+        center, spread = saved.number("center"), saved.number("spread", least=_SMALLEST)
         if column.kind != "number":
             if not column.levels or (column.kind == "category" and (center, spread) != (0, 1)):
                 saved.refuse("center", "0, with a spread of 1 and some levels, for a category")
             return cls(column, center, spread)
         ends = saved.part("bounds")
         floor = ends.number("floor")
-        low = ends.number("low", least=max(floor, 1 / _LARGEST) if transform == "log" else floor)
+        low = ends.number("low", least=max(floor, _SMALLEST) if transform == "log" else floor)
         high = ends.number("high", least=low)
         bounds = Bounds(low, high, floor, ends.number("ceiling", least=high))
         return cls(column, center, spread, transform, bounds)

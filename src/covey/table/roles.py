@@ -24,6 +24,7 @@ RoleKind = Literal["number", "category", "ordered", "date", "identifier", "text"
 FEATURE_KINDS = ("number", "category", "ordered")
 
 _SAMPLED = 1000
+_FEWEST_CODED = 10
 _FEWEST_FILLED = 0.05
 # From about 1930 to 2060 in a spreadsheet's days, and from 1990 in Unix seconds or milliseconds.
 _COUNTED_TIME = ((11_000, 60_000), (6e8, 3e9), (6e11, 3e12))
@@ -149,6 +150,9 @@ def _infer_from_numbers(
     values, counts = np.unique(numbers.astype(np.int64), return_counts=True)
     if values[:3].tolist() == [0, 1]:
         return Role("category", "it holds only 0 and 1")
+    is_pair = values[:3].tolist() in ([1, 2], [-1, 1]) and len(numbers) >= _FEWEST_CODED
+    if is_pair and not names.names_measurement(cells.name):
+        return Role("category", "it holds only two codes")
     if _are_packed_dates(values):
         return Role("date", "it holds dates written as year, month and day")
     if reason := identifiers.why_numbers_identify(cells, values, counts, is_first, count_rows):

@@ -1,7 +1,7 @@
 """Types every column of a table, and settles what one column alone cannot."""
 
 from collections.abc import Callable, Collection, Hashable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 
 import pandas as pd
@@ -75,17 +75,21 @@ def type_table(
 def _read(
     cells: pd.Series, name_row: RowNamer, conventions: Conventions, decimal: str = "."
 ) -> Typed:
+    name, expected = fold(cells.name), conventions.expected
     reading = Reading(
         name_row,
         decimal=conventions.decimal or decimal,
         insist_on_decimal=conventions.decimal is not None,
         dayfirst=conventions.dayfirst,
+        is_number=name in expected.numbers,
+        levels=expected.levels.get(name),
     )
-    name, expected = fold(cells.name), conventions.expected
-    return type_column(
-        cells,
-        replace(reading, is_number=name in expected.numbers, levels=expected.levels.get(name)),
-    )
+    try:
+        return type_column(cells, reading)
+    except UnicodeError as error:
+        raise CoveyError(
+            f"Column {cells.name!r} holds broken text ({error}). Read it with its right encoding."
+        ) from error
 
 
 def _presume_decimal(

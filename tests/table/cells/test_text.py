@@ -37,10 +37,15 @@ def test_a_marker_among_words_is_blank(cells, read_cells):
 
 
 def test_spreadsheet_wrappers_come_off(read_text):
-    table = read_text('id,sign,city\n="007",\'+a, "Oslo"\n="008",\'=b, "Rome"\n')
+    table = read_text('id,sign,city\n="007",\'+a, "Oslo"\n="008",\'=b, "Rome"\n', sep=",")
     assert table.to_numpy().tolist() == [["007", "+a", "Oslo"], ["008", "=b", "Rome"]]
 
 
 def test_a_number_and_a_word_share_a_column():
     table = as_source(pd.DataFrame({"x": [1, "a", 1.0, "a", "1"]})).table
     assert table["x"].tolist() == ["1", "a", "1", "a", "1"]
+
+
+def test_the_spellings_of_a_categorical_are_merged_too():
+    table = as_source(pd.DataFrame({"x": pd.Categorical(["a", "A ", "a", "b"])})).table
+    assert table["x"].tolist() == ["a", "a", "a", "b"]

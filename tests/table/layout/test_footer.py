@@ -1,5 +1,7 @@
 import pytest
 
+from covey.errors import CoveyError
+
 TABLE = "name,age,score\nAnn,31,5.5\nBob,45,6.5\nCy,28,7.5\nDee,40,8.5\n"
 
 
@@ -17,6 +19,9 @@ TABLE = "name,age,score\nAnn,31,5.5\nBob,45,6.5\nCy,28,7.5\nDee,40,8.5\n"
         "\nFigures are provisional\nAsk Ann\n",
         "All figures were checked by the office,,\n",
         "(4 rows)\n",
+        "Provisional\n",
+        "\nProvisional,,\n",
+        "Total,950,170\n",
         "* estimated\n",
     ],
 )
@@ -27,7 +32,7 @@ def test_totals_and_footnotes_are_left_out_and_reported(end, read_text):
 
 
 @pytest.mark.parametrize(
-    "end", ["Total,50,6\n", "Max,45,8.5\n", "Eve,,\n", "Eve Ann Lee,,\n", ",50,6\n", "\nEve,,\n"]
+    "end", ["Total,50,6\n", "Max,45,8.5\n", "Eve,,\n", "Eve Ann Lee,,\n", ",50,6\n", "\nE5,,\n"]
 )
 def test_a_last_record_is_kept(end, read_text):
     assert len(read_text(TABLE + end)) == 5
@@ -40,3 +45,22 @@ def test_subtotals_are_left_out(read_text):
 
 def test_a_label_among_numbers_is_a_total_whatever_it_adds(read_text):
     assert read_text("id,x\n1,5\n2,6\n3,9\nTotal,7\n")["id"].tolist() == [1, 2, 3]
+
+
+def test_a_brand_called_total_and_a_rating_called_average_are_records(read_text):
+    rows = ["Esso,1", "Aral,1", "Total,2", "Esso,2", "Total,1", "Average,2", "Total,3", "Average,2"]
+    assert len(read_text("\n".join(["brand,pumps", *rows]))) == len(rows)
+
+
+def test_a_row_of_means_is_left_out(read_text):
+    assert len(read_text(TABLE + "Mean,36,7\n")) == 4
+
+
+def test_a_small_table_beneath_the_records_is_left_out(read_text):
+    records = "".join(f"{i}.5,{i % 3}\n" for i in range(9))
+    assert len(read_text(f"x,y\n{records}\nSummary\nstatistic,value\nskew,0.1\n")) == 9
+
+
+def test_a_footnote_is_no_row(read_text):
+    with pytest.raises(CoveyError, match="no rows"):
+        read_text("name,age,score\n\nSource: a survey\n", sep=",")

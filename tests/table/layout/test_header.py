@@ -107,3 +107,11 @@ def test_a_short_line_keeps_its_place_and_is_reported(read_text):
     table = read_text(f"{HEADER}{ROWS}Lee,50\n{ROWS}")
     assert table["age"][4] == 50
     assert "line 6" in table.attrs["notes"][0]
+
+
+def test_one_column_of_decimal_commas_is_not_silently_split(read_text):
+    text = "x\n" + "".join(f"{i},{i}5\n" for i in range(30))
+    with pytest.raises(CoveyError, match="could separate cells or mark decimals"):
+        read_text(text)
+    assert read_text(text, sep=";")["x"][1] == 1.15
+    assert read_text(text, sep=",").shape == (30, 2)

@@ -9,9 +9,11 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from covey.arrays import Bools
+from covey.errors import CoveyError
 from covey.table.cells.dates import DATE, read_dates
 from covey.table.cells.markers import missing_among_numbers, missing_among_words
 from covey.table.cells.numbers import (
+    INFINITE_FROM,
     are_codes,
     read_numbers,
     read_plain,
@@ -20,6 +22,7 @@ from covey.table.cells.numbers import (
 )
 from covey.table.cells.text import (
     Spellings,
+    fold,
     is_text,
     matches,
     merge_variants,
@@ -28,10 +31,12 @@ from covey.table.cells.text import (
 from covey.table.names import names_code, names_contact, names_identifier
 from covey.table.wording import RowNamer, counted, listed, quoted
 
+_MAY_BE_NUMBER = r"^\PN{0,5}\pN"
 _STRAY_SHARE = 0.1
 _MANY_VALUES = 10
 _FEW_SPELLINGS = 1000
 _SAMPLED = 1000
+_SECONDS_A_DAY = 86_400
 
 
 @dataclass(frozen=True)
@@ -75,21 +80,25 @@ def type_column(cells: pd.Series, reading: Reading) -> Typed:
     spellings = Spellings.of(cells)
     if reading.levels is None:
         missing = missing_among_numbers(spellings.text)
-        typed = _as_numbers(cells.name, spellings, missing, reading)
-        if typed := typed or _as_dates(cells.name, spellings, missing, reading):
+        typed = _as_dates(cells.name, spellings, missing, reading)
+        if typed := typed or _as_numbers(cells.name, spellings, missing, reading):
             return _with_counts(typed, spellings, missing)
     return _as_words(cells, spellings, reading)
 
 
 def as_numbers(cells: pd.Series, name_row: RowNamer, decimal: str | None = None) -> Typed:
     """Read a column as numbers whatever it holds. Dates and durations count days."""
-    if cells.dtype.kind in "mM":
-        since = cells if cells.dtype.kind == "m" else cells - pd.Timestamp(0, tz=cells.dt.tz)
-        cells = since / pd.Timedelta(days=1)
-    elif isinstance(cells.dtype, pd.CategoricalDtype):
+    if isinstance(cells.dtype, pd.CategoricalDtype):
         cells = cells.astype(object)
     typed = type_column(cells, Reading(name_row, decimal or ".", is_number=True))
-    typed.values = pd.Series(typed.values, copy=False).to_numpy(np.float64, na_value=np.nan)
+    values = pd.Series(typed.values, copy=False)
+    if is_text(values):
+        raise CoveyError(typed.notes[0])  # Only dates of doubtful order stay text.
+    if values.dtype.kind == "M":
+        values = values - pd.Timestamp("1970-01-01", tz=values.dt.tz)
+    if values.dtype.kind == "m":
+        values = values.dt.total_seconds() / _SECONDS_A_DAY
+    typed.values = values.to_numpy(np.float64, na_value=np.nan)
     return typed
 
 
@@ -97,6 +106,10 @@ def _with_plain_type(cells: pd.Series) -> pd.Series:
     """Give Python objects, and Arrow's rarer types, the usual type for what they hold."""
     if isinstance(cells.dtype, pd.ArrowDtype) and cells.dtype.kind == "O":
         cells = cells.astype(object)
+    if isinstance(cells.dtype, pd.CategoricalDtype) and not cells.cat.ordered:
+        levels = cells.cat.categories
+        if levels.dtype == "str" and len(set(map(fold, levels))) < len(levels):
+            return cells.astype("str")  # So that its spellings are merged.
     if cells.dtype != object:
         return cells
     held = pd.api.types.infer_dtype(cells)
@@ -108,7 +121,7 @@ def _with_plain_type(cells: pd.Series) -> pd.Series:
 
 
 def _without_infinity(cells: pd.Series, reading: Reading) -> Typed:
-    infinite = np.isinf(cells.to_numpy(na_value=np.nan))
+    infinite = np.abs(cells.to_numpy(na_value=np.nan)) >= INFINITE_FROM
     if not infinite.any():
         return Typed(cells)
     rows = listed(np.flatnonzero(infinite), reading.name_row)
@@ -130,7 +143,7 @@ def _as_plain_numbers(cells: pd.Series) -> Typed | None:
 
 
 def _as_numbers(name: Any, spellings: Spellings, missing: Bools, reading: Reading) -> Typed | None:
-    if missing.all() and not reading.is_number:
+    if not (reading.is_number or matches(spellings.text, _MAY_BE_NUMBER).any()):
         return None
     numbers = read_numbers(spellings, reading.decimal, insist=reading.insist_on_decimal)
     is_number = ~np.isnan(numbers.values)
@@ -161,7 +174,9 @@ def _outweighs(spellings: Spellings, values: Bools, words: Bools) -> bool:
 
 
 def _as_dates(name: Any, spellings: Spellings, missing: Bools, reading: Reading) -> Typed | None:
-    if not matches(spellings.text[:_SAMPLED], DATE).any():
+    some = spellings.text[:_SAMPLED]
+    # The short pattern spares most columns the compiling of the long one.
+    if not (matches(some, r"\d\D+\d\d").any() and matches(some, DATE).any()):
         return None
     dates = read_dates(spellings.text, reading.dayfirst)
     is_date = matches(spellings.text, DATE) if dates.doubtful else ~np.isnat(dates.values)

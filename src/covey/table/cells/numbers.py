@@ -8,7 +8,13 @@ import pyarrow.compute as pc
 
 from covey.arrays import Bools, Floats, Ints
 from covey.table.cells.markers import missing_among_numbers
-from covey.table.cells.text import EXACT_BELOW, Spellings, Text, as_mask, matches, rewrite
+from covey.table.cells.text import Spellings, Text, as_mask, matches, rewrite
+
+EXACT_BELOW = 2**53
+"""Whole numbers from here up lose digits as floats."""
+
+INFINITE_FROM = np.float64(1e300)
+"""Some programs write the largest float for "no data", and any sum with it overflows."""
 
 CURRENCY = (
     r"(?:[A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF|JPY|CNY|INR|KRW|VND|IDR|BRL|CAD|AUD|SEK|NOK|DKK|PLN|"
@@ -79,7 +85,11 @@ def read_plain(text: Text) -> Floats | Ints | None:
     values = np.require(numbers.to_numpy(zero_copy_only=False), requirements="W")
     if kind == pa.int64():
         return None if numbers.null_count and np.nanmax(np.abs(values)) >= 10**15 else values
-    return values if np.isfinite(values).sum() == len(values) - numbers.null_count else None
+    return (
+        values
+        if (np.abs(values) < INFINITE_FROM).sum() == len(values) - numbers.null_count
+        else None
+    )
 
 
 def without_markers(text: Text) -> Text:
@@ -107,7 +117,7 @@ def read_numbers(spellings: Spellings, decimal: str = ".", *, insist: bool = Fal
     for chosen, its_mark in ((point & ~by_comma, "."), (by_comma, ",")):
         values[chosen] = _convert(digits.filter(chosen), its_mark)
     values[negative & written] *= -1
-    values[np.isinf(values)] = np.nan
+    values[np.abs(values) >= INFINITE_FROM] = np.nan
     unit = _apply_unit(values, units, spellings)
     return Numbers(values, proved, point & comma & matches(digits, "[.,]"), unit)
 

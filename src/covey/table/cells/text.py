@@ -19,11 +19,9 @@ from covey.arrays import Bools, Floats, Ints
 Text: TypeAlias = Any
 """An Arrow array of strings, whole or in chunks, with null for an empty cell."""
 
-EXACT_BELOW = 2**53
-"""Whole numbers from here up lose digits as floats."""
-
 # Anything but printable ASCII words with one space between them, or a wrapped cell.
 _UNTIDY = r"""[^ -~]|^[ =']| $|  """
+_FRACTIONS = (float, np.floating, Decimal)
 _SPACES = " \t\r\n\xa0\u2009\u202f\u3000"
 _INVISIBLE = "\u200b\u200e\u200f\u2060\ufeff\x00\x1a"
 _REMOVE_INVISIBLE = dict.fromkeys(map(ord, _INVISIBLE))
@@ -96,7 +94,7 @@ class Spellings:
     """A column as its distinct cells, so that each is studied once however often it occurs.
 
     Row i holds ``text[codes[i]]``, which is tidy and never null. `stored` has the value of each
-    cell that was stored as a number, and NaN for the others.
+    cell that was stored as a float or a decimal, and NaN for the others.
     """
 
     text: Text
@@ -115,7 +113,7 @@ class Spellings:
         counts = np.bincount(codes, minlength=len(given))
         stored = np.full(len(given), np.nan)
         if cells.dtype == object:
-            rows = np.flatnonzero([is_number(cell) for cell in cells.tolist()])
+            rows = np.flatnonzero([isinstance(cell, _FRACTIONS) for cell in cells.tolist()])
             stored[codes[rows]] = cells.iloc[rows].to_numpy(dtype=np.float64)
         text = rewrite(given, matches(given, _UNTIDY), tidy)
         return cls(

@@ -5,7 +5,7 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
@@ -48,7 +48,7 @@ def read_delimited(content: bytes, sep: str | None, encoding: str | None) -> Gri
     table, uneven = _split(text, separator, width, has_quotes)
     cells = table.to_pandas().set_axis(range(table.num_columns), axis=1)
     breaks = _line_breaks(table) if has_quotes else np.empty(0, np.intp)
-    grid = Grid(cells, [], separator, width, uneven, breaks)
+    grid = Grid(cells, [], separator, bool(sep), width, uneven, breaks)
     _check_cells(table, grid)
     return grid
 
@@ -100,16 +100,17 @@ def _detect(text: str) -> str:
 
 
 def _usual_width(text: str, separator: str) -> int:
-    lines = io.StringIO(text, newline="")
-    widths = Counter(map(len, islice(filter(None, _records(lines, separator)), _ROWS_SAMPLED)))
+    widths = Counter(map(len, islice(filter(None, _records(text, separator)), _ROWS_SAMPLED)))
     width = max(widths, key=lambda n: (n * widths[n], n), default=1)
     COLUMNS.check(width, "The table")
     return width
 
 
-def _records(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
+def _records(text: str, separator: str) -> Iterator[list[str]]:
+    pads_quotes = separator != " " and f'{separator} "' in text
+    lines = io.StringIO(text, newline="")
     try:
-        yield from csv.reader(lines, delimiter=separator, skipinitialspace=separator != " ")
+        yield from csv.reader(lines, delimiter=separator, skipinitialspace=pads_quotes)
     except csv.Error as error:
         raise CoveyError(f"A cell is too long ({error}). {CELL_BYTES.way_out}") from error
 
@@ -153,7 +154,7 @@ def _split(
             table = parse(set_aside)
         except pa.ArrowInvalid as error:
             raise CoveyError(f"A row is too long to read. {CELL_BYTES.way_out}") from error
-    records = {row: next(_records([line], separator)) for row, line in uneven.items()}
+    records = {row: next(_records(line, separator)) for row, line in uneven.items()}
     return _put_back(table, records), {row: len(cells) for row, cells in records.items()}
 
 

@@ -19,6 +19,7 @@ class Grid:
     cells: pd.DataFrame
     notes: list[str] = field(default_factory=list)
     separator: str | None = None
+    is_separator_given: bool = False
     usual_width: int = 0
     uneven: dict[int, int] = field(default_factory=dict)
     breaks_at: Ints = field(default_factory=lambda: np.empty(0, np.intp))

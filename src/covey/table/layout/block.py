@@ -50,6 +50,9 @@ class Block:
     def __len__(self) -> int:
         return len(self.rows)
 
+    def head(self, n_rows: int) -> "Block":
+        return Block(*(layer[:n_rows] for layer in vars(self).values()))
+
     @property
     def n_filled(self) -> Ints:
         return self.is_filled.sum(axis=1)

@@ -1,5 +1,6 @@
 """Cuts the table out of a grid, and reports everything that it leaves behind."""
 
+import re
 from collections.abc import Collection, Sequence
 from typing import Literal
 
@@ -18,6 +19,7 @@ from covey.table.wording import counted, distinct_names, listed, quoted
 Header = Literal["auto"] | int | None
 
 _HEAD_ROWS = 100
+_NO_ROWS = "The file has column names but no rows."
 
 
 def extract_table(
@@ -56,6 +58,7 @@ class _Cut:
         position, first = top.find_header(known_names) if header == "auto" else (0, 1)
         self._leave_out(np.arange(first if position is None else position), "above the table")
         if position is None:
+            self._check_commas_separate()
             self.notes.append(
                 f"The first row, {self.grid.name_row(self.body.index[0])}, looks like data, so "
                 "columns are named by position. Set header if it holds their names."
@@ -66,17 +69,18 @@ class _Cut:
         self.body = self.body.iloc[1:]
         self._leave_out(np.arange(top.skip_units(first) - first), "of units or descriptions")
         self._leave_out(self._repeated_headers(), "repeating the column names")
-        self._check_rows_left("The file has column names but no rows.")
+        self._check_rows_left(_NO_ROWS)
 
     def drop_summaries(self) -> None:
         n_blank = self.body.index[-1] - self.body.index[0] + 1 - len(self.body)
         n_blank += self.grid.cells.index[-1] - self.body.index[-1]
         if n_blank > 0:
             self.notes.append(f"Left out {counted(n_blank, 'blank row')}.")
-        totals, footnotes = find_summaries(self.body)
+        lone_lines = {row for row, width in self.grid.uneven.items() if width == 1}
+        totals, footnotes = find_summaries(self.body, lone_lines)
         self._leave_out(footnotes, "of footnotes")
         self._leave_out(totals, "of totals")
-        self._check_rows_left("The file has totals but no records.")
+        self._check_rows_left(_NO_ROWS)
 
     def check_widths(self) -> None:
         """Refuse lines with more cells than there are names, since their cells may have moved."""
@@ -117,6 +121,17 @@ class _Cut:
         if changed and self.header_row is not None:
             self.notes.append(f"Named columns whose name was blank or repeated: {listed(changed)}.")
         self.body = self.body.iloc[:, kept].set_axis(names, axis="columns")
+
+    def _check_commas_separate(self) -> None:
+        """One name above lines such as ``5,13`` may head a single column with decimal commas."""
+        grid, first = self.grid, self.body.index[0]
+        line = ",".join(map(as_text, self.body.iloc[0]))
+        has_one_name = grid.separator == "," and grid.uneven.get(first - 1) == 1
+        if has_one_name and not grid.is_separator_given and re.search(r"\d,\d", line):
+            raise CoveyError(
+                f"The commas in {grid.name_row(first)} could separate cells or mark decimals. "
+                "Set sep to ',' if they separate cells, or else to ';'."
+            )
 
     def _has_row_names(self) -> bool:
         """R writes no name at all above its row names, so its header is one cell short."""

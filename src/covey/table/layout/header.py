@@ -119,13 +119,15 @@ class Top:
         return 2 * n_units > len(words)
 
     def _is_units(self, i: int) -> bool:
-        """Spot units or descriptions: words, and no value, above the columns of values."""
+        """Spot units or descriptions: words above the columns of values."""
         cells = self.block.text[i]
         if not "".join(cells).strip("-=:") and set(cells) != {"-"}:
             return True  # A rule, or dashes where there is no unit.
         words = cells[self.block.is_word[i] & self.holds_values]
-        if not len(words) or self.block.is_value[i].any() or self._recurring(i).any():
+        if not len(words) or self._recurring(i).any():
             return False
+        if n_values := self.block.is_value[i].sum():  # A unit may be 1, or (1000).
+            return len(words) >= max(2, n_values) and self._looks_like_units(i)
         is_alone = (
             not self.block.is_word[i, ~self.holds_values].any() and not self.holds_values.all()
         )
