@@ -37,7 +37,7 @@ def one_humped(ordered: Floats) -> Floats:
     if len(steps) < 2:
         return ordered
     window = max(len(ordered) // 4, 1)
-    mode = np.argmin(ordered[window:] - ordered[:-window]) + (window + 1) // 2
+    mode = int(np.argmin(ordered[window:] - ordered[:-window])) + (window + 1) // 2
     mode = min(mode, len(steps) - 1)
     rising = isotonic_regression(steps[:mode], increasing=False).x
     falling = isotonic_regression(steps[mode:]).x

@@ -15,7 +15,7 @@ class Form(NamedTuple):
     correlated: bool
     own: Literal["nothing", "size", "shape"]
 
-    def count(self, k: int, d: int) -> int:
+    def n_parameters(self, k: int, d: int) -> int:
         """Count the free parameters of k covariances in d dimensions."""
         each = d * (d + 1) // 2 if self.correlated else d
         return {"nothing": each, "size": each + k - 1, "shape": each * k}[self.own] if d else 0
@@ -46,6 +46,6 @@ def best_form(sizes: Floats, scatters: Floats) -> Form:
         covariances = form.estimate(sizes, scatters)
         misfits = np.linalg.slogdet(covariances)[1]
         misfits += (np.linalg.inv(covariances) * scatters).sum(axis=(1, 2))
-        return sizes @ misfits + form.count(*scatters.shape[:2]) * np.log(sizes.sum())
+        return sizes @ misfits + form.n_parameters(*scatters.shape[:2]) * np.log(sizes.sum())
 
     return min(FORMS, key=cost)

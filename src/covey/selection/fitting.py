@@ -89,8 +89,9 @@ def read_for(X: Any, estimator: Any) -> tuple[Matrix, Any]:
     for name in "metric", "affinity":
         if str(getattr(_last_step(estimator), name, "")).startswith("precomputed"):
             raise CoveyError(
-                f"{name}='precomputed' leaves no columns to test for clusters, or for a model file to measure new rows by. "
-                "Give the table itself, and name the distance, as in KMedoids(metric='gower')."
+                f"{name}='precomputed' leaves no columns to test for clusters, or for a model "
+                "file to measure new rows by. Give the table itself, and name the distance, "
+                "as in KMedoids(metric='gower')."
             )
     return matrix, estimator
 
@@ -117,6 +118,12 @@ def k_parameter(estimator: Any) -> str | None:
     return next((name for name in ("n_clusters", "n_components") if hasattr(step, name)), None)
 
 
+def count_given_centers(estimator: Any) -> int:
+    """Count the starting centres that the estimator holds: 0 if it finds its own."""
+    shape = np.shape(getattr(_last_step(estimator), "init", ""))
+    return shape[0] if shape else 0
+
+
 def configure(
     estimator: Any,
     k: int | None = None,
@@ -136,7 +143,7 @@ def configure(
     wanted = {name: value for name, value in defaults.items() if present.get(name) is None} | others
     if k is not None and (name := k_parameter(copy)):
         wanted[name] = k
-        if np.ndim(start := wanted.get("init", present.get("init"))) and len(start) != k:
+        if "init" not in others and count_given_centers(copy) not in (0, k):
             wanted["init"] = signature(type(_last_step(copy))).parameters["init"].default
     _last_step(copy).set_params(**{name: wanted[name] for name in wanted if name in present})
     return copy
@@ -206,7 +213,7 @@ def _distances(values: Floats, centers: Floats) -> Floats:
 def all_blank(matrix: Matrix) -> Bools:
     if not matrix.has_blanks:
         return np.zeros(len(matrix), dtype=bool)
-    return np.isnan(matrix.values).all(axis=1)
+    return np.asarray(np.isnan(matrix.values).all(axis=1))
 
 
 def _last_step(estimator: Any) -> Any:

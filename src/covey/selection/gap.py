@@ -11,6 +11,8 @@ from covey.selection.fitting import Fit, configure
 from covey.selection.references import boxes
 from covey.selection.scan import errors, scan
 
+_ROUGH = 1e-3
+
 
 def gap_table(
     method: Any, fits: dict[int, Fit], n_references: int, rng: np.random.Generator
@@ -20,8 +22,8 @@ def gap_table(
     "gap_se" is the references' standard deviation, widened for the error in their mean.
     """
     some = next(iter(fits.values()))
-    # Evenly spread rows have many optima, all about as good, so one start will do.
-    quick = configure(method, n_init=1)
+    # Evenly spread rows have many optima, all about as good, and creep towards them.
+    quick = configure(method, n_init=1, tol=max(getattr(method, "tol", 0), _ROUGH))
     logs = []
     with stage("Gap statistic", n_references) as progress:
         for reference in islice(boxes(some.matrix, rng), n_references):

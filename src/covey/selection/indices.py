@@ -1,12 +1,12 @@
 """The table of every index at every k."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from sklearn.metrics import silhouette_score
 
-from covey.selection.fitting import Fit
+from covey.selection.candidates import Candidates
 from covey.selection.gap import gap_table, gap_vote
 
 
@@ -20,20 +20,20 @@ class Indices(NamedTuple):
 
 
 def index_table(
-    method: Any,
-    fits: dict[int, Fit],
-    ks: list[int],
-    n_references: int,
-    rng: np.random.Generator,
-    n_jobs: int | None,
+    candidates: Candidates, n_references: int, rng: np.random.Generator, n_jobs: int | None
 ) -> Indices:
-    """Score the fits at `ks`."""
+    """Score the candidates."""
+    fits = candidates.fits
     values = fits[1].matrix.filled().values[:1000]
     widths = {
         k: silhouette_score(values, fits[k].labels[:1000])
         if 1 < len(set(fits[k].labels[:1000])) < len(values)
         else np.nan
-        for k in ks
+        for k in candidates.fitted_ks
     }
-    table = pd.DataFrame({"silhouette": widths}).join(gap_table(method, fits, n_references, rng))
+    table = (
+        pd.DataFrame({"silhouette": widths})
+        .join(gap_table(candidates.method, fits, 0 if candidates.whole else n_references, rng))
+        .reindex(candidates.ks)
+    )
     return Indices(table, {}, pd.Series({"gap": gap_vote(table)}, dtype="Int64"), [])

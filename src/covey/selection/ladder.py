@@ -53,5 +53,5 @@ def _descend(mixtures: Mixtures, top: Mixture, bottom: int) -> list[Mixture]:
 
 def _widest_step(heights: Floats, most: int) -> int | None:
     """Return the k, from the usual top up, below which the merges fall most in height."""
-    ks = np.arange(_USUAL_TOP, min(most, np.count_nonzero(heights)))
+    ks = np.arange(_USUAL_TOP, min(most, int(np.count_nonzero(heights))))
     return int(ks[np.argmax(heights[ks - 2] / heights[ks - 1])]) if len(ks) else None

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from covey.arrays import Floats
-from covey.selection.covariances import Form, best_form
+from covey.selection.covariances import best_form
 from covey.selection.points import Points
 
 _STEPS = (5, 20)  # The covariances' form is chosen afresh before each run of steps.
@@ -79,21 +79,18 @@ class Mixtures:
     def fit(self, memberships: Floats) -> Mixture:
         """Run EM from the given memberships. A component that empties is dropped."""
         for n_steps in _STEPS:
-            form: Form | None = None
-            last = -np.inf
+            parts = self._maximize(memberships)
+            form, last = best_form(parts.sizes, parts.covariances), -np.inf
             for _ in range(n_steps):
-                sums = memberships @ self._weighted
-                parts = self._components(sums[sums[:, 0] >= min(_LEAST_MASS, sums[:, 0].max())])
-                form = form or best_form(parts.sizes, parts.covariances)
+                parts = self._maximize(memberships)
                 parts = parts._replace(covariances=form.estimate(parts.sizes, parts.covariances))
                 memberships, log_density = self._expect(parts)
                 likelihood = float(log_density @ self._mass)
                 if likelihood - last < _SETTLED * self._total:
                     break
                 last = likelihood
-        assert form is not None
         k = len(memberships)
-        n_parameters = k * (1 + self._d + self._n_free_shares) + form.count(k, self._d)
+        n_parameters = k * (1 + self._d + self._n_free_shares) + form.n_parameters(k, self._d)
         bic = likelihood - n_parameters * np.log(self._total) / 2
         return Mixture(parts, memberships, log_density, bic, bic - self._doubts(memberships).sum())
 
@@ -124,6 +121,10 @@ class Mixtures:
         log_volumes = np.linalg.slogdet((own * covariances + prior * pooled) / (own + prior))[1]
         of_levels = (sums[:, self._indicators] * log_shares).sum(axis=1)
         return sizes * np.log(sizes) - (sizes + prior) * log_volumes / 2 + of_levels
+
+    def _maximize(self, memberships: Floats) -> Components:
+        sums = memberships @ self._weighted
+        return self._components(sums[sums[:, 0] >= min(_LEAST_MASS, sums[:, 0].max())])
 
     def _components(self, sums: Floats) -> Components:
         rows, columns = self._upper

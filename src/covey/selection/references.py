@@ -14,7 +14,7 @@ _LEAST_KEPT = 0.25
 
 
 def boxes(matrix: Matrix, rng: np.random.Generator) -> Iterator[Matrix]:
-    """Draw numbers evenly from the box that their principal axes span, as the gap statistic does."""
+    """Draw numbers evenly from the box that their principal axes span, for the gap statistic."""
     numbers = _numbers(matrix)
     middle = np.nan_to_num(numbers).sum(axis=0) / np.maximum((~np.isnan(numbers)).sum(axis=0), 1)
     centered = np.nan_to_num(numbers - middle)

@@ -96,5 +96,5 @@ def level_codes(cells: Floats, mass: Floats) -> Ints:
     counts[0] = 0
     ranks = np.argsort(np.argsort(-counts, kind="stable"))
     least = min(_LEAST_EXPECTED, mass.sum() / 10)
-    n_common = min(np.count_nonzero(counts >= least), MOST_INDICATORS)
+    n_common = min(int((counts >= least).sum()), MOST_INDICATORS)
     return np.where(codes == 0, 0, 1 + np.minimum(ranks, n_common)[codes])

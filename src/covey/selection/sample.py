@@ -1,5 +1,7 @@
 """The rows that a scan over k looks at: all of a small table, or a sample of a large one."""
 
+from typing import NamedTuple
+
 import numpy as np
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial.distance import cdist
@@ -11,15 +13,24 @@ from covey.table.matrix import Matrix
 
 _MOST_ROWS = 4_000
 _LEAST_ROWS = 1_000
-_MOST_CELLS = 500_000
+_MOST_CELLS = 1_000_000
 _ROWS_PER_CLUSTER = 10
 
 _LANDMARKS = 32
 _RARE = 0.01  # An even sample holds enough rows of any group with a larger share than this.
-_REMOTE = 1.5
+_REMOTE, _OFFSHORE = 1.5, 2.0  # Times the distance within which all but the rare rows lie.
 _MOST_REMOTE = 500
 _LEAST_ISLAND = 5
 _BLOCK = 8_192
+
+
+class Sample(NamedTuple):
+    """Some rows, with their positions in the table, and a note if others were left out."""
+
+    rows: Ints
+    matrix: Matrix
+    weights: Floats | None
+    notes: list[str]
 
 
 def usable_rows(matrix: Matrix, weights: Floats | None) -> Ints:
@@ -28,18 +39,15 @@ def usable_rows(matrix: Matrix, weights: Floats | None) -> Ints:
     return np.flatnonzero(counts if weights is None else counts & (weights > 0))
 
 
-def scan_rows(
+def draw_sample(
     matrix: Matrix, weights: Floats | None, largest_k: int, rng: np.random.Generator
-) -> tuple[Ints, Floats | None]:
-    """Return the positions of the rows to scan, and their weights.
-
-    A sample is drawn in proportion to weight, and topped up with the rows of small, far groups.
-    """
+) -> Sample:
+    """Take every usable row, or draw in proportion to weight and add the small, far groups."""
     rows = usable_rows(matrix, weights)
     size = int(np.clip(_MOST_CELLS // len(matrix.columns), _LEAST_ROWS, _MOST_ROWS))
     size = max(size, _ROWS_PER_CLUSTER * largest_k)
     if len(rows) <= size:
-        return rows, None if weights is None else weights[rows]
+        return Sample(rows, matrix.take(rows), None if weights is None else weights[rows], [])
     times = np.zeros(len(matrix))
     if weights is None:
         times[rng.choice(rows, size, replace=False, shuffle=False)] = 1
@@ -48,7 +56,11 @@ def scan_rows(
     islands = _island_rows(matrix, rows, np.flatnonzero(times), rng)
     times[islands] = np.maximum(times[islands], 1)
     drawn = np.flatnonzero(times)
-    return drawn, None if weights is None else times[drawn]
+    note = (
+        f"k, the indices and the verdict were judged on a sample of {len(drawn):,} rows that "
+        "keeps small, far groups. The clusters were fitted on all the rows."
+    )
+    return Sample(drawn, matrix.take(drawn), None if weights is None else times[drawn], [note])
 
 
 def _island_rows(matrix: Matrix, rows: Ints, drawn: Ints, rng: np.random.Generator) -> Ints:
@@ -81,7 +93,7 @@ def _island_rows(matrix: Matrix, rows: Ints, drawn: Ints, rng: np.random.Generat
     islands = [
         rows[group[:LEAST_PER_CLUSTER]]
         for group in groups
-        if len(group) >= _LEAST_ISLAND and distances[group].min() > (_REMOTE + 0.5) * reach
+        if len(group) >= _LEAST_ISLAND and distances[group].min() > _OFFSHORE * reach
     ]
     return np.concatenate([rows[:0], *islands])
 

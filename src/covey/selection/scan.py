@@ -38,7 +38,7 @@ def scan(method: Any, matrix: Matrix, weights: Floats | None, ks: Sequence[int])
 
 
 def with_one_fuzziness(method: Any, matrix: Matrix, weights: Floats | None, k: int) -> Any:
-    """Fix an automatic `m` at what the largest k needs: fits with different m cannot be compared."""
+    """Fix an automatic `m` at what the largest k needs, so that the fits can be compared."""
     if getattr(method, "m", None) != "auto":
         return method
     return configure(method, m=fit(configure(method, k), matrix, weights).estimator.m_)

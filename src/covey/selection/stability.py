@@ -13,7 +13,14 @@ from covey.explain.shown import Summarized
 from covey.explain.summary import Summary
 from covey.methods.checks import count_distinct, make_rng
 from covey.metrics.sampling import sample_within
-from covey.selection.fitting import configure, fit, k_parameter, new_seed, read_for
+from covey.selection.fitting import (
+    configure,
+    count_given_centers,
+    fit,
+    k_parameter,
+    new_seed,
+    read_for,
+)
 from covey.table.matrix import Matrix
 from covey.table.weights import check_weights
 
@@ -105,7 +112,7 @@ def stability(
     notes = []
     if len(rows) < np.count_nonzero(strata >= 0):
         notes.append(f"Stability was measured on {len(rows):,} rows, drawn within each cluster.")
-    if np.ndim(getattr(method, "init", None)):
+    if count_given_centers(method):
         notes.append("Every resample began from the same centres, which favours stability.")
     table = pd.DataFrame(overlaps).rename_axis(index="resample", columns="cluster")
     return Stability(table, notes)

@@ -1,5 +1,7 @@
 """Tests whether two components of a mixture are really apart, or parts of one lump."""
 
+from itertools import combinations
+
 import numpy as np
 from scipy.special import xlogy
 
@@ -17,7 +19,7 @@ _LEAST_CONTRAST = 0.35  # The share of rows whose level would have to change.
 def apartness(points: Points, mixture: Mixture) -> Floats:
     """Return, for each pair of components, the evidence that they are apart, in standard errors."""
     evidence = np.zeros((len(mixture), len(mixture)))
-    for a, b in zip(*np.triu_indices(len(mixture), 1), strict=True):
+    for a, b in combinations(range(len(mixture)), 2):
         evidence[a, b] = evidence[b, a] = max(
             _valley(points, mixture, a, b), _second_contrast(points, mixture.parts, a, b)
         )
@@ -53,7 +55,9 @@ def _valley(points: Points, mixture: Mixture, a: int, b: int) -> float:
     mass = points.mass * (near * mixture.memberships).sum(axis=0)
 
     edges = np.linspace(halves[0], 1 - halves[1], _STEPS + 1)
-    below = np.cumsum(np.bincount(np.searchsorted(edges, along), mass, _STEPS + 2))
+    below = np.cumsum(
+        np.bincount(np.searchsorted(edges, along), mass, _STEPS + 2), dtype=np.float64
+    )
     counts, widths = below[_ENDS] - below[_STARTS], edges[_ENDS] - edges[_STARTS]
     return float(_shortfall(counts, widths, peaks[:, None], 2 * halves[:, None]).min(axis=0).max())
 

@@ -1,0 +1,32 @@
+"""`choose_k` with every index, beside R's NbClust."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from benchmarks.harness import Race
+from benchmarks.r import run_r
+from benchmarks.tables import overlapping
+from covey import choose_k
+
+# "all" leaves out gap, gamma, G+ and tau, NbClust's slowest indices. Covey computes those too.
+_NBCLUST = """
+pdf(NULL)
+NbClust(X, min.nc = 2, max.nc = 15, method = "kmeans", index = "all")$All.index[, "CH"]
+"""
+
+
+def races() -> Iterator[Race]:
+    values = overlapping(1_000, 2, 5)
+    yield Race(
+        "choose_k with every index, 1,000 by 2, k from 2 to 15",
+        ours=lambda: choose_k(values).table["ch"].to_numpy(),
+        peers={"NbClust": lambda: run_r("NbClust", _NBCLUST, values)},
+        agree=_as_good,
+        target=50,
+    )
+
+
+def _as_good(ours: np.ndarray, theirs: np.ndarray) -> bool:
+    """Each runs its own k-means, so ask for as good an optimum at each k, and the same at k=2."""
+    return bool((ours >= 0.99 * theirs).all() and np.isclose(ours[0], theirs[0], rtol=0.01))
