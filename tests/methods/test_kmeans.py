@@ -75,6 +75,17 @@ def test_bounds_give_plain_lloyds_result(n_rows, n_columns, blank_share):
     assert model.n_iter_ == n_iter
 
 
+@pytest.mark.parametrize(("n_columns", "k", "blank_share"), [(96, 33, 0), (101, 32, 0.05)])
+def test_bounds_for_wide_tables_give_plain_lloyds_result(n_columns, k, blank_share):
+    X = overlapping(2500, n_columns, k)
+    start = X[: 4 * k].reshape(k, 4, -1).mean(axis=1)
+    X[np.random.default_rng(0).random(X.shape) < blank_share] = np.nan
+    _, labels, n_iter = plain_lloyd(X, start, 1)
+    model = KMeans(k, init=start).fit(X)
+    assert_array_equal(model.labels_, labels)
+    assert model.n_iter_ == n_iter > 10
+
+
 @pytest.mark.parametrize(("n_rows", "n_columns", "k"), [(150, 4, 3), (400, 8, 9), (2000, 2, 25)])
 def test_default_is_as_good_as_ten_scikit_learn_starts(n_rows, n_columns, k):
     for seed in range(3):

@@ -14,6 +14,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # fastmath would assume that there are no blanks; the NumPy error model divides without a check.
 _OPTIONS = {"fastmath": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_INTRINSICS = ("lanes.py", "transpose.py")
 
 
 def kernel(function: Function) -> Function:
@@ -36,7 +37,7 @@ def helper(function: Function) -> Function:
 
 def _stamp(function: Callable[..., Any]) -> str:
     """Digest the files whose code can end up inside `function`."""
-    files = {__file__, str(Path(__file__).with_name("lanes.py"))}
+    files = {__file__, *(str(Path(__file__).with_name(name)) for name in _INTRINSICS)}
     pending = [function]
     while pending:
         current = pending.pop()

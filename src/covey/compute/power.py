@@ -19,9 +19,14 @@ def power(base: Lanes, exponent: float, least_exponent: int) -> Lanes:
     near_one = base * two_to(0 - whole)
     ratio = (near_one - 1) / (near_one + 1)  # log x = 2 atanh((x - 1) / (x + 1))
     log2 = fma(ratio, _polynomial(_LOG2_SERIES, ratio * ratio), whole) * exponent
-    steps = rounded(maximum(log2, least_exponent))
-    result = _polynomial(_EXP2_SERIES, log2 - steps) * two_to(steps)
-    return where((log2 > least_exponent) & (whole > least_exponent), result, 0)
+    return where(whole > least_exponent, exp2(log2, least_exponent), 0)
+
+
+@helper
+def exp2(x: Lanes, least_exponent: int) -> Lanes:
+    """Return 2 ** x, or 0 where x is `least_exponent` or less."""
+    steps = rounded(maximum(x, least_exponent))
+    return where(x > least_exponent, _polynomial(_EXP2_SERIES, x - steps) * two_to(steps), 0)
 
 
 @helper

@@ -1,11 +1,14 @@
 """Tiles: `WIDTH` rows held transposed, so that each column loads as one set of lanes."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import DTypeLike
 
 from covey.arrays import Floats, Ints
 from covey.compute.jit import helper
 from covey.compute.lanes import WIDTH, Lanes, bits, fma, full, load, maximum, minimum, store, where
+from covey.compute.transpose import PATCH_COLUMNS, PATCH_ROWS, copy_patch
 
 _CACHE_LINE = 64
 
@@ -22,22 +25,44 @@ def aligned_empty(shape: tuple[int, ...], dtype: DTypeLike) -> Floats:
 @helper
 def fill_tile(tile: Floats, values: Floats, start: int, count: int) -> None:
     """Transpose `count` rows from `start` on into the tile; spare lanes repeat the last row."""
-    for lane in range(WIDTH):
-        set_lane(tile, lane, values, start + min(lane, count - 1))
+    for lane in range(0, WIDTH, PATCH_ROWS):
+        _fill_lanes(tile, lane, values, _patch_rows(start + lane, start + count - 1))
 
 
 @helper
 def gather_tile(tile: Floats, values: Floats, rows: Ints, start: int, count: int) -> None:
     """Like `fill_tile`, for the rows that rows[start : start + count] lists."""
-    for lane in range(WIDTH):
-        set_lane(tile, lane, values, rows[start + min(lane, count - 1)])
+    for lane in range(0, WIDTH, PATCH_ROWS):
+        a, b, c, d, e, f, g, h = _patch_rows(start + lane, start + count - 1)
+        listed = rows[a], rows[b], rows[c], rows[d], rows[e], rows[f], rows[g], rows[h]
+        _fill_lanes(tile, lane, values, listed)
 
 
 @helper
-def set_lane(tile: Floats, lane: int, values: Floats, row: int) -> None:
-    for j in range(values.shape[1]):
-        # Unsigned indices spare Numba's test for a negative one.
-        tile[j, np.uintp(lane)] = values[np.uintp(row), j]
+def _patch_rows(first: int, last: int) -> tuple[Any, ...]:
+    # Unsigned indices spare Numba's test for a negative one.
+    return (
+        np.uintp(min(first, last)),
+        np.uintp(min(first + 1, last)),
+        np.uintp(min(first + 2, last)),
+        np.uintp(min(first + 3, last)),
+        np.uintp(min(first + 4, last)),
+        np.uintp(min(first + 5, last)),
+        np.uintp(min(first + 6, last)),
+        np.uintp(min(first + 7, last)),
+    )
+
+
+@helper
+def _fill_lanes(tile: Floats, lane: int, values: Floats, rows: tuple[Any, ...]) -> None:
+    n_columns = values.shape[1]
+    if n_columns < PATCH_COLUMNS:
+        for j in range(n_columns):
+            for a in range(PATCH_ROWS):
+                tile[j, np.uintp(lane + a)] = values[rows[a], j]
+    else:
+        for j in range(0, n_columns, PATCH_COLUMNS):  # The last patch may overlap the one before.
+            copy_patch(tile, lane, values, rows, min(j, n_columns - PATCH_COLUMNS))
 
 
 @helper
@@ -59,18 +84,27 @@ def squared_distances(tile: Floats, centers: Floats, blanks: bool, out: Floats) 
 
     Differences come before squares, so that a large offset in the data costs no precision.
     """
-    last = len(centers) - 1
-    for c in range(0, last + 1, 2):  # Two centres share each load, and hide each other's latency.
-        other = min(c + 1, last)
-        first = second = full(0, tile)
+    if blanks:
+        for c in range(len(centers)):
+            summed = full(0, tile)
+            for j in range(centers.shape[1]):
+                gap = zero_blanks(load(tile, (j, 0)) - centers[c, j])
+                summed = fma(gap, gap, summed)
+            store(out, (c, 0), summed)
+        return
+    for c in range(0, len(centers), 4):  # Four centres share each load, and hide its latency.
+        c0, c1, c2, c3 = _patch_rows(c, len(centers) - 1)[:4]
+        sum0 = sum1 = sum2 = sum3 = full(0, tile)
         for j in range(centers.shape[1]):
             column = load(tile, (j, 0))
-            to_first, to_second = column - centers[c, j], column - centers[other, j]
-            if blanks:
-                to_first, to_second = zero_blanks(to_first), zero_blanks(to_second)
-            first, second = fma(to_first, to_first, first), fma(to_second, to_second, second)
-        store(out, (c, 0), first)
-        store(out, (other, 0), second)
+            gap0, gap1 = column - centers[c0, j], column - centers[c1, j]
+            gap2, gap3 = column - centers[c2, j], column - centers[c3, j]
+            sum0, sum1 = fma(gap0, gap0, sum0), fma(gap1, gap1, sum1)
+            sum2, sum3 = fma(gap2, gap2, sum2), fma(gap3, gap3, sum3)
+        store(out, (c0, 0), sum0)
+        store(out, (c1, 0), sum1)
+        store(out, (c2, 0), sum2)
+        store(out, (c3, 0), sum3)
 
 
 @helper

@@ -1,16 +1,19 @@
 """What every Covey estimator shares: reading input, placing new rows and being saved."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Hashable
-from typing import Any, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple, NoReturn, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from covey.arrays import Floats, Ints
+from covey.compute.lazy import is_lazy
 from covey.errors import CoveyError
 from covey.explain.summary import Summary
+from covey.methods.registry import METHODS
 from covey.table.frames import as_frame, is_dataframe
 from covey.table.matrix import Column, Matrix, as_matrix
 from covey.table.saved import Saved
@@ -33,6 +36,8 @@ class Clusterer(ClusterMixin, BaseEstimator, ABC):
     Besides arrays and dataframes they take a `Matrix`, which is how `analyze` gives a mixed,
     weighted table to any method: one that needs plain numbers sees `Matrix.euclidean`.
     """
+
+    runs_on_dask: ClassVar[bool] = False
 
     labels_: Ints
     columns_: tuple[Column, ...]
@@ -74,15 +79,17 @@ class Clusterer(ClusterMixin, BaseEstimator, ABC):
     def import_state(self, state: Saved) -> Self:
         """Become the fitted estimator that gave `export_state`."""
         self.columns_ = state.columns("columns")
-        self.n_features_in_ = len(self.columns_)
+        self._name_features(self.columns_)
         self._restore(state)
         return self
 
     def _learn_input(self, X: Any, categorical: Collection[Hashable] | None = None) -> Matrix:
         """Check the table given to `fit`, and remember its columns."""
+        if is_lazy(X):
+            X = self._lazy_input(X, None, categorical)
         if isinstance(X, Matrix):
             matrix = X if self.takes_categories else X.euclidean()
-            self.n_features_in_ = len(matrix.columns)
+            self._name_features(matrix.columns)
         elif self.takes_categories and (categorical is not None or _may_hold_categories(X)):
             matrix = as_matrix(X, categorical)
             validate_data(self, as_frame(X), skip_check_array=True)
@@ -93,9 +100,18 @@ class Clusterer(ClusterMixin, BaseEstimator, ABC):
         self.columns_ = matrix.columns
         return matrix
 
+    def _name_features(self, columns: tuple[Column, ...]) -> None:
+        """Record what scikit-learn's validation would have, had the columns come in a dataframe."""
+        self.n_features_in_ = len(columns)
+        vars(self).pop("feature_names_in_", None)
+        if all(isinstance(column.name, str) for column in columns):
+            self.feature_names_in_ = np.array([column.name for column in columns], dtype=object)
+
     def _read_input(self, X: Any) -> Matrix:
         """Check new rows, and encode them as the fitted ones were."""
         check_is_fitted(self)
+        if is_lazy(X):
+            return self._lazy_input(X, self.columns_)
         if isinstance(X, Matrix):
             matrix = X if self.takes_categories else X.euclidean()
             if matrix.columns != self.columns_:
@@ -108,21 +124,45 @@ class Clusterer(ClusterMixin, BaseEstimator, ABC):
         frame = validate_data(self, as_frame(X), skip_check_array=True, reset=False)
         return Matrix.encode(frame, self.columns_)
 
+    def _lazy_input(
+        self,
+        X: Any,
+        columns: tuple[Column, ...] | None,
+        categorical: Collection[Hashable] | None = None,
+    ) -> Matrix:
+        check_runs_on_dask(self)
+        from covey.table.lazy import lazy_matrix, learn_columns
+
+        columns = columns or learn_columns(X, categorical)
+        for column in columns:
+            if column.kind != "number" and not self.takes_categories:
+                self._refuse_column(column.name, "categories")
+        return lazy_matrix(X, columns)
+
+    def _refuse_column(self, name: Hashable, content: str) -> NoReturn:
+        raise CoveyError(
+            f"Column {name!r} holds {content}, but {type(self).__name__} needs numbers here. "
+            "Leave it out, or use KPrototypes or covey.analyze."
+        )
+
     def _read_centers(self, given: Any, count: int) -> Floats:
         """Check the `init` of a method that starts from `count` centres, and encode it."""
-        names = [column.name for column in self.columns_]
-        frame = as_frame(given)
-        if frame.shape != (count, len(names)):
-            raise CoveyError(
-                f"init has shape {frame.shape}, but it needs {count} centres of {len(names)} columns."
-            )
-        by_name = is_dataframe(given) and set(frame.columns) == set(names)
-        centers = Matrix.encode(frame[names] if by_name else frame, self.columns_)
-        if centers.has_blanks:
-            raise CoveyError(
-                "init has a blank, but a starting centre needs a value in every column."
-            )
-        return centers.values
+        shape = (count, len(self.columns_))
+        is_plain = isinstance(given, np.ndarray) and given.dtype.kind == "f"
+        table = given if is_plain else as_frame(given)
+        if table.shape != shape:
+            raise CoveyError(f"init has shape {table.shape}, but it must be {shape}.")
+        if is_plain and all(column.kind == "number" for column in self.columns_):
+            centers = np.ascontiguousarray(given)
+        else:
+            names = [column.name for column in self.columns_]
+            by_name = is_dataframe(given) and set(table.columns) == set(names)
+            centers = Matrix.encode(
+                table[names] if by_name else as_frame(table), self.columns_
+            ).values
+        if not np.isfinite(centers).all():
+            raise CoveyError("init has a blank or infinite cell, but a centre needs every value.")
+        return centers
 
     def _check_has_fit(self) -> None:
         """Refuse to describe a fit that was not run here."""
@@ -131,14 +171,16 @@ class Clusterer(ClusterMixin, BaseEstimator, ABC):
             raise CoveyError("A model file keeps only what labels new rows. Refit for a summary.")
 
     def _numbers(self, X: Any, *, reset: bool) -> Floats:
+        if _is_ready(X) and not hasattr(self, "feature_names_in_"):
+            if reset:
+                self.n_features_in_ = X.shape[1]
+            if X.shape[1] == self.n_features_in_:
+                return X
         if is_dataframe(X):
             X = as_frame(X)
             for name, cells in X.infer_objects().items():
                 if cells.dtype.kind not in "biuf" and cells.notna().any():
-                    raise CoveyError(
-                        f"Column {name!r} holds {cells.dtype} values, but {type(self).__name__} "
-                        "needs numbers here. Leave it out, or use KPrototypes or covey.analyze."
-                    )
+                    self._refuse_column(name, f"{cells.dtype} values")
         floats = [np.float64, np.float32]
         return validate_data(
             self, X, reset=reset, dtype=floats, order="C", ensure_all_finite="allow-nan"
@@ -148,6 +190,29 @@ class Clusterer(ClusterMixin, BaseEstimator, ABC):
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = True
         return tags
+
+
+def check_runs_on_dask(estimator: object) -> None:
+    """Refuse a method that needs every row in one memory, and name those that do not."""
+    if not getattr(estimator, "runs_on_dask", False):
+        able = [name for name, method in METHODS.items() if method.estimator_class().runs_on_dask]
+        raise CoveyError(
+            f"{type(estimator).__name__} needs the whole table in memory, so it cannot run on Dask. "
+            f"These methods can: {', '.join(able)}."
+        )
+
+
+def _is_ready(X: Any) -> bool:
+    """Tell whether scikit-learn's validation, which outlasts a small fit, has nothing to do."""
+    if type(X) is not np.ndarray or X.dtype not in (np.float64, np.float32):
+        return False
+    return (
+        X.ndim == 2
+        and X.size > 0
+        and X.flags.c_contiguous
+        and math.isfinite(X.min())
+        and math.isfinite(X.max())
+    )
 
 
 def _may_hold_categories(X: Any) -> bool:

@@ -8,27 +8,6 @@ from covey.arrays import Floats
 from covey.errors import CoveyError, check_count
 
 
-def check_weights(sample_weight: Any, n_rows: int) -> Floats | None:
-    """Return row weights as float64, or None if there are none."""
-    if sample_weight is None:
-        return None
-    try:
-        weights = np.asarray(sample_weight, dtype=np.float64)
-    except (TypeError, ValueError) as error:
-        raise CoveyError(f"sample_weight must hold numbers: {error}.") from None
-    if weights.ndim == 0:
-        weights = np.full(n_rows, weights)
-    if weights.shape != (n_rows,):
-        raise CoveyError(f"sample_weight has shape {weights.shape}, but there are {n_rows} rows.")
-    if len(bad := np.flatnonzero(~np.isfinite(weights) | (weights < 0))):
-        raise CoveyError(
-            f"sample_weight is {weights[bad[0]]} at position {bad[0]}, but it must be 0 or more."
-        )
-    if not weights.any():
-        raise CoveyError("Every sample_weight is zero, so there is nothing to cluster.")
-    return weights
-
-
 def make_rng(random_state: Any) -> np.random.Generator:
     """Return a generator for a seed or a NumPy generator, leaving NumPy's global one alone."""
     if isinstance(random_state, np.random.RandomState):
@@ -49,8 +28,13 @@ def check_enough_rows(n_clusters: int, values: Floats, weights: Floats | None = 
 
 
 def count_distinct(values: Floats, weights: Floats | None, enough: int) -> int:
-    """Count different rows, stopping at `enough`. Blank and weightless rows do not count."""
-    seen: set[bytes] = set()
+    """Count different rows, stopping at `enough`."""
+    return len(distinct_rows(values, weights, enough))
+
+
+def distinct_rows(values: Floats, weights: Floats | None, enough: int) -> Floats:
+    """Return up to `enough` different rows. Blank and weightless rows do not count."""
+    seen: dict[bytes, None] = {}
     start, size = 0, 2 * enough
     while start < len(values) and len(seen) < enough:
         rows = values[start : start + size]
@@ -60,6 +44,9 @@ def count_distinct(values: Floats, weights: Floats | None, enough: int) -> int:
             counts &= weights[start : start + size] > 0
         # Adding zero turns -0.0 into 0.0, and every NaN gets the same bits.
         rows = np.ascontiguousarray(np.where(blank, np.nan, rows + 0.0)[counts])
-        seen.update(rows.view(f"V{rows.itemsize * rows.shape[1]}").ravel().tolist())
+        seen |= dict.fromkeys(rows.view(f"V{rows.itemsize * rows.shape[1]}").ravel().tolist())
         start, size = start + size, min(4 * size, 1 << 16)
-    return min(len(seen), enough)
+    return np.frombuffer(b"".join(seen), values.dtype).reshape(-1, values.shape[1])[:enough]
+
+
+from covey.table.weights import check_weights as check_weights  # noqa: E402

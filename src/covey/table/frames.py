@@ -15,6 +15,8 @@ _NAMES_SHOWN = 12
 
 def is_dataframe(data: object) -> bool:
     """Tell whether `data` is a pandas, polars, Arrow or similar table in memory."""
+    if isinstance(data, np.ndarray):  # Asking narwhals takes longer than labelling a row.
+        return False
     return isinstance(data, pd.DataFrame) or nw.dependencies.is_into_dataframe(data)
 
 

@@ -95,8 +95,8 @@ class Matrix:
     def encode(cls, frame: pd.DataFrame, columns: Sequence[Column]) -> "Matrix":
         """Encode a frame whose columns come in the order of `columns`."""
         values = np.empty(frame.shape)
-        for j, column in enumerate(columns):
-            encoded = column.encode(frame.iloc[:, j])
+        for j, (column, (_, cells)) in enumerate(zip(columns, frame.items(), strict=True)):
+            encoded = column.encode(cells)
             if np.isinf(encoded).any():
                 raise CoveyError(f"Column {column.name!r} holds infinity. Blank or fix that cell.")
             values[:, j] = encoded

@@ -16,11 +16,20 @@ from covey.compute.rows import Block, Rows
 from covey.compute.tiles import aligned_empty, gather_tile, nearest_two
 from covey.methods.centers.space import Space, row_cost, tile_costs
 from covey.methods.centers.totals import Totals, add_row
+from covey.methods.centers.wide import (
+    WideBounds,
+    confirmed_slack,
+    costs_to_bounds,
+    record_move,
+    wide_bounds,
+)
 
-# When this share of a block is in doubt, its totals start again from zero. That costs little
-# more, and sheds the rounding that a far row leaves behind when it changes cluster.
-_RESTART_SHARE = 0.9
-_VALUES_PER_CACHE_LINE = 8
+# A centre that leaps this many times its remaining distance from the origin has lost a far row,
+# whose rounding would linger in the sums. They then start again from zero.
+_LEAP = 1000
+_CACHE_LINE = 64
+_AHEAD = 2 * WIDTH
+_EPSILON = {4: float(np.finfo(np.float32).eps), 8: float(np.finfo(np.float64).eps)}
 
 
 class Bounds(NamedTuple):
@@ -45,16 +54,14 @@ def assigned_labels(rows: Rows, centers: Floats, space: Space) -> Ints:
 
 
 def _assign_step(block: Block, centers: Floats, space: Space) -> Totals:
-    known_space, bounds, totals = block.memo.get("assign", (None, None, None))
+    known_space, bounds, wide, totals = block.memo.get("assign", (None,) * 4)
     if known_space is not space or len(bounds.centers) != len(centers):
         bounds, totals = _no_bounds(block.values, centers), Totals.zeros(len(centers), space)
-        block.memo["assign"] = space, bounds, totals
+        wide = wide_bounds(block.values, len(centers), space)
+        block.memo["assign"] = space, bounds, wide, totals
     margin = (centers.shape[1] + 8) * _EPSILON[centers.itemsize]
-    _assign_block(block.values, block.weights, centers, space, bounds, totals, margin)
+    _assign_block(block.values, block.weights, centers, space, bounds, wide, totals, margin)
     return totals
-
-
-_EPSILON = {4: float(np.finfo(np.float32).eps), 8: float(np.finfo(np.float64).eps)}
 
 
 def _labels_step(block: Block, centers: Floats, space: Space) -> tuple[Ints]:
@@ -65,8 +72,8 @@ def _labels_step(block: Block, centers: Floats, space: Space) -> tuple[Ints]:
 def _no_bounds(values: Floats, centers: Floats) -> Bounds:
     n_rows, n_columns = values.shape
     return Bounds(
-        labels=np.zeros(n_rows, np.int32),
-        limits=np.zeros(n_rows, values.dtype),
+        labels=np.full(n_rows, -1, np.int32),
+        limits=np.empty(n_rows, values.dtype),
         travel=np.zeros(len(centers)),
         centers=centers.copy(),
         doubtful=np.empty(n_rows, np.uint32),
@@ -81,15 +88,16 @@ def _assign_block(
     centers: Floats,
     space: Space,
     bounds: Bounds,
+    wide: WideBounds | None,
     totals: Totals,
     margin: float,
 ) -> None:
     """Update the bounds and totals. `margin` is the relative rounding error of a distance."""
-    _record_travel(centers, space, bounds, margin)
-    n_doubtful = _list_doubtful(bounds)
-    restart = n_doubtful > _RESTART_SHARE * len(values)
-    if restart:
-        n_doubtful = _restart(bounds, totals)
+    restart = _record_travel(centers, space, bounds, wide, margin) or bounds.labels[0] < 0
+    n_doubtful = _restart(bounds, totals) if restart else _list_doubtful(bounds)
+    if wide is not None and not restart:
+        n_doubtful = _drop_confirmed(values, space, bounds, wide, n_doubtful, margin)
+    scattered = 2 * n_doubtful < len(values)
     n_columns = values.shape[1]
     tile, costs, found = (
         bounds.scratch[:n_columns],
@@ -98,16 +106,19 @@ def _assign_block(
     )
     for start in range(0, n_doubtful, WIDTH):
         count = min(WIDTH, n_doubtful - start)
-        for ahead in range(start + count, min(start + 2 * WIDTH, n_doubtful)):
-            for j in range(0, n_columns, _VALUES_PER_CACHE_LINE):
-                prefetch(values, (bounds.doubtful[ahead], j))
-            prefetch(values, (bounds.doubtful[ahead], n_columns - 1))
         gather_tile(tile, values, bounds.doubtful, start, count)
         tile_costs(tile, centers, space, costs)
         nearest, least, next_least = nearest_two(costs)
         store(found, (0, 0), nearest)
         store(found, (1, 0), sqrt(next_least) * (1 - margin) - sqrt(least) * (1 + margin))
+        if wide is not None:
+            costs_to_bounds(wide, costs, margin)
+            for lane in range(count):
+                for c in range(len(centers)):
+                    wide.lower[bounds.doubtful[start + lane], c] = costs[c, lane]
         for lane in range(count):
+            if scattered:
+                _fetch_row(values, bounds.doubtful[min(start + lane + _AHEAD, n_doubtful - 1)])
             row, label = bounds.doubtful[start + lane], np.uint32(found[0, lane])
             bounds.limits[row] = found[1, lane] + bounds.travel[label] * (1 - margin)
             if restart or label != bounds.labels[row]:
@@ -120,19 +131,37 @@ def _assign_block(
 
 
 @helper
-def _record_travel(centers: Floats, space: Space, bounds: Bounds, margin: float) -> None:
+def _fetch_row(values: Floats, row: int) -> None:
+    for j in range(0, values.shape[1], _CACHE_LINE // values.itemsize):
+        prefetch(values, (row, j))
+    prefetch(values, (row, values.shape[1] - 1))
+
+
+@helper
+def _record_travel(
+    centers: Floats, space: Space, bounds: Bounds, wide: WideBounds | None, margin: float
+) -> bool:
+    """Note how far the centres have moved since the last pass; return whether any leapt."""
     fastest, farthest, next_farthest = 0, 0.0, 0.0
     for c in range(len(centers)):
         moved = np.sqrt(row_cost(bounds.centers, c, centers, c, space)) * (1 + margin)
         bounds.travel[c] += moved
+        if wide is not None:
+            record_move(wide, centers, c, moved, space)
         if moved > farthest:
             fastest, farthest, next_farthest = c, moved, farthest
         elif moved > next_farthest:
             next_farthest = moved
+    leapt = False
     for c in range(len(centers)):
         bounds.travel[c] += next_farthest if c == fastest else farthest
+        step = remaining = 0.0
         for j in range(centers.shape[1]):
+            step += abs(centers[c, j] - bounds.centers[c, j])
+            remaining += abs(centers[c, j] - space.origin[j])
             bounds.centers[c, j] = centers[c, j]
+        leapt |= step > _LEAP * remaining
+    return leapt
 
 
 @helper
@@ -142,6 +171,25 @@ def _list_doubtful(bounds: Bounds) -> int:
         bounds.doubtful[np.uintp(count)] = row
         count += not bounds.travel[np.uint32(bounds.labels[row])] < bounds.limits[row]
     return count
+
+
+@helper
+def _drop_confirmed(
+    values: Floats, space: Space, bounds: Bounds, wide: WideBounds, count: int, margin: float
+) -> int:
+    """Shorten the list of doubtful rows to those that the tighter bounds cannot vouch for."""
+    kept = 0
+    for i in range(count):
+        ahead = bounds.doubtful[min(i + 2, count - 1)]
+        _fetch_row(values, ahead)
+        _fetch_row(wide.lower, ahead)
+        row = bounds.doubtful[i]
+        label = bounds.labels[row]
+        slack = confirmed_slack(wide, values, row, label, space)
+        bounds.limits[row] = (slack + bounds.travel[label]) * (1 - margin)
+        bounds.doubtful[kept] = row
+        kept += not slack > 0
+    return kept
 
 
 @helper

@@ -5,22 +5,21 @@ from collections.abc import Callable, Mapping
 from typing import Any, ClassVar, Self
 
 import numpy as np
-from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 
 from covey.arrays import Floats, Ints
 from covey.compute.rows import Block, LocalRows, Rows
-from covey.errors import CoveyError, check_choice, check_count, check_number
-from covey.methods.base import Clusterer, Placement
-from covey.methods.centers.place import Errors, all_costs, errors, nearest_step
+from covey.errors import check_choice, check_count, check_number
+from covey.methods.base import Placement
+from covey.methods.centers.passing import RowPasser
+from covey.methods.centers.place import Errors, errors, labels_step, nearest_step
 from covey.methods.centers.space import Space, make_space
 from covey.methods.centers.starts import Seeder, plus_plus, random_rows
-from covey.methods.checks import check_enough_rows, check_weights
 from covey.methods.numbering import largest_first
 from covey.table.matrix import Matrix
 from covey.table.saved import Saved
 
 
-class CenterClusterer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Clusterer):
+class CenterClusterer(RowPasser):
     """A method whose clusters are the rows nearest to each of `cluster_centers_`."""
 
     _seeders: ClassVar[Mapping[str, Seeder]] = {"k-means++": plus_plus, "random": random_rows}
@@ -31,10 +30,8 @@ class CenterClusterer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Cluster
     max_iter: int
     tol: float
     random_state: Any
-    n_jobs: int | None
 
     cluster_centers_: Floats
-    _space: Space
     # The clusters' numbers in the order of the fit, which is the order in which they win a tie.
     _tie_order: Ints
 
@@ -50,30 +47,28 @@ class CenterClusterer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Cluster
         """Cluster the rows of `X`. A row of weight 3 counts as three copies; `y` is ignored."""
         self._check_parameters()
         matrix = self._learn_input(X, getattr(self, "categorical", None))
-        weights = check_weights(sample_weight, len(matrix))
-        check_enough_rows(self.n_clusters, matrix.values, weights)
-        rows = self._learn_space(self._rows(matrix, weights))
+        rows = self._training_rows(matrix, sample_weight, self.n_clusters, self.n_clusters)
+        rows = self._learn_space(rows)
         start = None if isinstance(self.init, str) else self._given_start(rows.dtype)
         centers = self._find_centers(rows, start)
         fit = errors(rows, centers, self._space)
-        if not np.isfinite(fit.within).all():
-            raise CoveyError(f"The values are too large to square in {rows.dtype}. Rescale them.")
+        self._check_finite(fit.within, rows)
         order = largest_first(fit.sizes) if start is None else np.arange(len(centers))
         self.cluster_centers_, self._tie_order = centers[order], np.argsort(order)
-        self.sizes_ = fit.sizes[order] if weights is not None else fit.sizes[order].astype(np.intp)
-        self.labels_ = self._per_row(rows, _labels_step)[0]
+        self.sizes_ = (
+            fit.sizes[order] if sample_weight is not None else fit.sizes[order].astype(np.intp)
+        )
+        self.labels_ = self._per_row(rows, labels_step)[0]
         self._describe_fit(rows, Errors(*(field[order] for field in fit)))
         return self
 
     def predict(self, X: Any) -> Ints:
         """Return the cluster of each row, or -1 for a row that is all blank."""
-        return self._per_row(self._new_rows(self._read_input(X)), _labels_step)[0]
+        return self._per_row(self._new_rows(self._read_input(X)), labels_step)[0]
 
-    def transform(self, X: Any) -> Floats:
-        """Return each row's distance to each centre, over the values that it has."""
-        rows = self._new_rows(self._read_input(X))
-        costs = all_costs(rows, self.cluster_centers_.astype(rows.dtype), self._space)
-        return self._as_distance(costs)
+    @property
+    def _centers(self) -> Floats:
+        return self.cluster_centers_
 
     def _place(self, matrix: Matrix) -> Placement:
         labels, costs, next_costs = self._per_row(self._new_rows(matrix), _placement_step)
@@ -92,15 +87,6 @@ class CenterClusterer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Cluster
         """Set `_space`, and return the rows as it measures them."""
         self._space = make_space(rows.head())
         return rows
-
-    def _new_rows(self, matrix: Matrix) -> Rows:
-        return self._rows(matrix)
-
-    def _as_distance(self, costs: Floats) -> Floats:
-        return np.sqrt(costs)
-
-    def _rows(self, matrix: Matrix, weights: Floats | None = None) -> Rows:
-        return LocalRows(matrix.values, weights, work_per_value=self.n_clusters, n_jobs=self.n_jobs)
 
     def _given_start(self, dtype: np.dtype[Any]) -> Floats:
         return self._read_centers(self.init, self.n_clusters).astype(dtype)
@@ -126,19 +112,6 @@ class CenterClusterer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Cluster
         if len(set(self._tie_order)) != n_clusters:
             state.refuse("tie_order", "an order of the clusters")
         self._space = make_space(self.cluster_centers_)
-
-    @property
-    def _n_features_out(self) -> int:
-        return len(self.cluster_centers_)
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.transformer_tags.preserves_dtype = ["float64", "float32"]
-        return tags
-
-
-def _labels_step(block: Block, centers: Floats, space: Space, numbers: Ints) -> tuple[Ints]:
-    return (numbers[nearest_step(block, centers, space).labels],)
 
 
 def _placement_step(block: Block, centers: Floats, space: Space, numbers: Ints) -> tuple[Any, ...]:

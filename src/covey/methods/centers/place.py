@@ -45,7 +45,7 @@ def all_costs(rows: Rows, centers: Floats, space: Space) -> Floats:
 def farthest(
     rows: Rows, centers: Floats, space: Space, count: int
 ) -> tuple[Floats, Floats, Floats]:
-    """Return the values, weights and costs of up to `count` rows that lie farthest from a centre."""
+    """Return the values, weights and costs of the `count` rows farthest from any centre."""
     parts = zip(*rows.map_blocks(_farthest_step, centers, space, count), strict=True)
     values, weights, costs = map(np.concatenate, parts)
     chosen = np.argsort(-costs, kind="stable")[:count]
@@ -53,17 +53,22 @@ def farthest(
 
 
 def nearest_step(block: Block, centers: Floats, space: Space) -> Nearest:
-    found, _ = _place(block, centers, space, n_kept=4)
+    found = _place(block, centers, space, n_kept=4)
     return Nearest(found[0].astype(np.int32), found[1].astype(np.int32), found[2], found[3])
+
+
+def labels_step(block: Block, centers: Floats, space: Space, numbers: Ints) -> tuple[Ints]:
+    """Return numbers[c] for each row's nearest centre c; the last number is for a blank row."""
+    return (numbers.take(_place(block, centers, space, n_kept=1)[0].astype(np.intp)),)
 
 
 def costs_by_center(block: Block, centers: Floats, space: Space) -> Floats:
     """Return one block's costs, centres by rows."""
-    return _place(block, centers, space, n_kept=4 + len(centers))[0][4:]
+    return _place(block, centers, space, n_kept=4 + len(centers))[4:]
 
 
 def _errors_step(block: Block, centers: Floats, space: Space) -> tuple[Floats, ...]:
-    return tuple(_place(block, centers, space, n_kept=0)[1])
+    return tuple(_place(block, centers, space, n_kept=0))
 
 
 def _costs_step(block: Block, centers: Floats, space: Space) -> tuple[Floats]:
@@ -71,21 +76,24 @@ def _costs_step(block: Block, centers: Floats, space: Space) -> tuple[Floats]:
 
 
 def _farthest_step(block: Block, centers: Floats, space: Space, count: int) -> tuple[Floats, ...]:
-    costs = _place(block, centers, space, n_kept=3)[0][2]
+    costs = _place(block, centers, space, n_kept=3)[2]
     chosen = np.flatnonzero((costs > 0) & (block.weights > 0))
     if len(chosen) > count:
         chosen = np.sort(chosen[np.argpartition(costs[chosen], -count)[-count:]])
     return block.values[chosen], block.weights[chosen], costs[chosen]
 
 
-def _place(block: Block, centers: Floats, space: Space, n_kept: int) -> tuple[Floats, Floats]:
-    """Return the first `n_kept` of: the four fields of `Nearest`, then each centre's costs."""
+def _place(block: Block, centers: Floats, space: Space, n_kept: int) -> Floats:
+    """Return the first `n_kept` of: the four fields of `Nearest`, then each centre's costs.
+
+    With none of them, return instead the three fields of `Errors`.
+    """
     n_rows, n_columns = block.values.shape
     kept = np.empty((n_kept, -(-n_rows // WIDTH) * WIDTH), block.values.dtype)
     sums = np.zeros((3, len(centers)))
     scratch = aligned_empty((n_columns + 4 + len(centers), WIDTH), block.values.dtype)
     _place_block(block.values, block.weights, centers, space, scratch, kept, sums)
-    return kept[:, :n_rows], sums
+    return kept[:, :n_rows] if n_kept else sums
 
 
 @kernel
@@ -106,7 +114,7 @@ def _place_block(
         tile_costs(tile, centers, space, costs)
         label, least, next_least = nearest_two(costs)
         next_label = label
-        if len(kept):
+        if len(kept) > 1:
             for c in range(len(centers) - 1, -1, -1):
                 next_label = where(
                     (load(costs, (c, 0)) == next_least) & (label != c), c, next_label
@@ -119,7 +127,7 @@ def _place_block(
             if _is_blank(tile, lane):
                 for field in range(len(found)):
                     found[field, lane] = -1 if field < 2 else np.nan
-            elif weights[start + lane] > 0:
+            elif len(kept) == 0 and weights[start + lane] > 0:
                 c, weight = np.uint32(found[0, lane]), weights[start + lane]
                 sums[0, c] += weight
                 sums[1, c] += weight * found[2, lane]

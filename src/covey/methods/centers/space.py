@@ -41,7 +41,7 @@ def make_space(
     if terms is None or weights is None or n_levels is None:
         terms, slots = np.full(n_columns, SQUARED), np.arange(n_columns + 1)
         return Space(True, terms, np.ones(n_columns), slots, origin)
-    slots = np.cumsum([0, *np.where(terms == MISMATCH, n_levels, 1)])
+    slots = np.cumsum([0, *np.where(terms == MISMATCH, np.maximum(n_levels, 1), 1)])
     plain = bool((terms == SQUARED).all() and (weights == 1).all())
     return Space(plain, terms, weights, slots, origin)
 

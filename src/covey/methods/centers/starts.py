@@ -24,7 +24,7 @@ _FAR_SHARE = 0.02
 
 
 def plus_plus(rows: LocalRows, n_clusters: int, space: Space, rng: np.random.Generator) -> Floats:
-    """Greedy k-means++ (Arthur and Vassilvitskii, 2007): the best of a few draws for each centre."""
+    """Greedy k-means++ (Arthur and Vassilvitskii, 2007): each centre is the best of a few."""
     as_centers = _blank_filler(rows, space)
     weights = _usable_weights(rows)
     draws = rng.random((n_clusters, 2 + int(np.log(n_clusters))))

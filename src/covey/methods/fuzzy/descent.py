@@ -1,6 +1,5 @@
-"""Iterates fuzzy c-means to its fixed point, with Anderson's acceleration."""
+"""Iterates fuzzy c-means to its fixed point, leaping ahead along the plain iteration's path."""
 
-from collections import deque
 from typing import NamedTuple
 
 import numpy as np
@@ -11,13 +10,13 @@ from covey.compute.rows import Rows
 from covey.methods.fuzzy.passes import fuzzy_step
 
 _MEMORY = 8
-# Plain steps decide which optimum a run heads for; extrapolating from the first ones could leave it.
-_SETTLED_GAIN = 0.01
+_LEAP_IN_RADII = 0.1
+_MOST_DOUBLINGS = 10
 _RIDGE = 1e-10
 
 
 class Stop(NamedTuple):
-    """When to stop: after `max_iter` passes, or when the `watch`ed thing changes by `tol` or less."""
+    """Stop after `max_iter` passes, or once what we `watch` changes by `tol` or less."""
 
     max_iter: int
     tol: float
@@ -34,59 +33,63 @@ class FuzzyDescent(NamedTuple):
 
 
 def descend(rows: Rows, start: Floats, origin: Floats, m: float, stop: Stop) -> FuzzyDescent:
-    """Run from `start`. An extrapolated step that raises the objective gives way to a plain one."""
+    """Run from `start`. A leap that raises the objective gives way to a plain step."""
     noise = 8 * float(np.finfo(rows.dtype).eps)
     tol = stop.tol and max(stop.tol, noise)
-    mixer = _Anderson()
+    path = _Path(start.size)
     centers = start.astype(np.float64)
     step = fuzzy_step(rows, centers, origin, m)
-    n_iter, gain, converged = 0, np.inf, False
+    n_iter, converged = 0, False
     with stage("Moving the centres") as progress:
         while n_iter < stop.max_iter and not converged:
             n_iter += 1
-            guess = (
-                mixer.extrapolate(centers, step.centers) if gain < _SETTLED_GAIN else step.centers
-            )
+            guess = path.leap(centers, step.centers, _LEAP_IN_RADII * step.radius)
             after = fuzzy_step(rows, guess, origin, m)
             if guess is not step.centers and not after.objective <= step.objective * (1 + noise):
-                mixer.forget()
+                path.forget()
                 continue
-            gain = 1 - after.objective / step.objective if step.objective else 0.0
-            centers, step = guess, after
             if stop.watch == "objective":
-                converged = abs(gain) <= tol
-            else:  # Against the clusters' own radius, less what the centres cannot resolve.
-                moves = np.maximum(
-                    np.abs(step.centers - centers) - noise * np.abs(centers), 0
-                ).ravel()
-                converged = moves @ moves <= tol**2 * step.objective / step.mass
+                converged = abs(step.objective - after.objective) <= tol * step.objective
+            else:  # Less what the centres are too large to resolve.
+                moves = np.maximum(np.abs(after.centers - guess) - noise * np.abs(guess), 0).ravel()
+                converged = moves @ moves <= (tol * after.radius) ** 2
+            centers, step = guess, after
             progress.advance()
     return FuzzyDescent(centers.astype(rows.dtype), step.objective, n_iter, bool(converged))
 
 
-class _Anderson:
-    """Guesses the fixed point as the mix of recent steps whose moves most nearly cancel.
+class _Path:
+    """Fits a linear map to the last few steps, and runs it forward in place of many passes.
 
-    Walker and Ni (2011), doi:10.1137/10078356X.
+    Run to its end this is Anderson's acceleration (Walker and Ni, 2011, doi:10.1137/10078356X).
+    That can land on a saddle, and so in another optimum than plain steps reach. Running the map
+    forward leaves a saddle on the side that they would.
     """
 
-    def __init__(self) -> None:
-        self.ends: deque[Floats] = deque(maxlen=_MEMORY)
-        self.moves: deque[Floats] = deque(maxlen=_MEMORY)
+    def __init__(self, size: int) -> None:
+        self.steps = np.empty((2, _MEMORY, size))  # Where each began, and where it ended.
+        self.count = 0
 
     def forget(self) -> None:
-        self.ends.clear()
-        self.moves.clear()
+        self.count = 0
 
-    def extrapolate(self, before: Floats, after: Floats) -> Floats:
-        end, move = after.ravel(), (after - before).ravel()
-        guess = after
-        if self.moves and (size := np.abs(move).max()):
-            changes = (np.array(self.moves) - move) / size
-            gram = changes @ changes.T
-            gram.flat[:: len(gram) + 1] = gram.diagonal() * (1 + _RIDGE) + _RIDGE
-            mix = np.linalg.solve(gram, changes @ (move / size))
-            guess = after - (mix @ (np.array(self.ends) - end)).reshape(after.shape)
-        self.ends.append(end)
-        self.moves.append(move)
-        return guess
+    def leap(self, before: Floats, after: Floats, reach: float) -> Floats:
+        """Return where many steps like before -> after lead within `reach`, or `after` itself."""
+        latest = np.stack([before, after]).reshape(2, 1, -1)
+        known = min(self.count, _MEMORY)
+        starts, ends = self.steps[:, :known] - latest
+        self.steps[:, self.count % _MEMORY] = latest[:, 0]
+        self.count += 1
+        gram = starts @ starts.T
+        if not known or not gram.diagonal().all():
+            return after
+        # In the coordinates of `starts`: the linear map, and the step just taken.
+        gram.flat[:: known + 1] *= 1 + _RIDGE
+        solved = np.linalg.solve(gram, starts @ np.vstack([ends, (after - before).ravel()]).T)
+        linear_map, travel, leap = solved[:, :-1], solved[:, -1], None
+        for _ in range(_MOST_DOUBLINGS):
+            travel = travel + linear_map @ travel
+            if not travel @ gram @ travel <= reach * reach:
+                break
+            leap, linear_map = travel, linear_map @ linear_map
+        return after if leap is None else after + (leap @ ends).reshape(after.shape)

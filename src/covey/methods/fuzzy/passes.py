@@ -1,5 +1,6 @@
 """One pass of fuzzy c-means: distances, memberships and weighted sums, a tile at a time."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -23,11 +24,11 @@ from covey.compute.tiles import aligned_empty, fill_tile, has_blanks, squared_di
 
 
 class Step(NamedTuple):
-    """The objective at some centres, and the centres that their memberships give."""
+    """The objective at some centres, the centres that follow, and the clusters' typical radius."""
 
     objective: float
     centers: Floats
-    mass: float
+    radius: float
 
 
 def fuzzy_step(rows: Rows, centers: Floats, origin: Floats, m: float) -> Step:
@@ -35,7 +36,7 @@ def fuzzy_step(rows: Rows, centers: Floats, origin: Floats, m: float) -> Step:
     sums, mass, objective = rows.add_up(_sums_step, centers.astype(rows.dtype), origin, m)
     present = mass[:, -1:] + mass[:, :-1]
     moved = np.divide(sums, present, out=centers - origin, where=present > 0)
-    return Step(objective, moved + origin, mass[:, -1].sum() + mass[:, :-1].sum() / len(origin))
+    return Step(objective, moved + origin, math.sqrt(objective * len(origin) / present.sum()))
 
 
 def memberships(rows: Rows, centers: Floats, m: float) -> Floats:

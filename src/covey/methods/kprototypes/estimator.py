@@ -8,6 +8,7 @@ import pandas as pd
 
 from covey.arrays import Floats
 from covey.compute.rows import Rows
+from covey.distance.metric import Metric
 from covey.errors import CoveyError, check_choice, check_number
 from covey.explain.summary import Summary
 from covey.methods.centers.hard import HardClusterer
@@ -16,7 +17,7 @@ from covey.methods.centers.place import Errors
 from covey.methods.centers.space import ABSOLUTE, MISMATCH, SQUARED, Space, make_space
 from covey.methods.centers.sweeps import macqueen
 from covey.methods.centers.tables import by_column, quartiles_by_cluster
-from covey.methods.kprototypes.spread import estimate_gamma, measure_spreads
+from covey.methods.kprototypes.spread import estimate_gamma, measure_spreads, ranges
 from covey.table.frames import check_columns
 from covey.table.matrix import Matrix
 from covey.table.saved import Saved
@@ -120,6 +121,15 @@ class KPrototypes(HardClusterer):
             centers[:, j] = np.abs(centers[:, j, None] - ranks).argmin(axis=1)
         return by_column(centers, self.columns_)
 
+    @property
+    def distance_(self) -> Metric:
+        """The method's own distance between rows, for the validity indices."""
+        numbers = "manhattan" if self.metric == "gower" else "sqeuclidean"
+        weights = self._space.weights.copy()
+        for j, ranks in self._ranks.items():  # Rows hold positions, so space the ranks evenly.
+            weights[j] *= np.ptp(ranks) / max(len(ranks) - 1, 1)
+        return Metric.mixed(numbers, self._space.terms == MISMATCH, weights)
+
     def summary(self) -> Summary:
         """Return the prototypes, and each column's quartiles or level shares by cluster."""
         self._check_has_fit()
@@ -155,23 +165,18 @@ class KPrototypes(HardClusterer):
 
     def _learn_space(self, rows: Rows) -> Rows:
         self._ranks = {}
-        if self.metric == "huang":
-            estimated = self.gamma is None or isinstance(self.gamma, Mapping)
-            spreads = measure_spreads(rows, self.columns_) if estimated else []
-            weights = self._column_weights(
-                estimate_gamma(spreads, self.columns_) if estimated else 1
-            )
-        else:
-            spreads = measure_spreads(rows.in_memory("metric='gower'"), self.columns_)
-            spans = np.array([spread.span for spread in spreads])
-            for j, column in enumerate(self.columns_):
-                if column.kind == "ordered":
-                    counts = spreads[j].level_weights
-                    self._ranks[j] = counts.cumsum() - (counts - 1) / 2
-                    spans[j] = np.ptp(self._ranks[j][counts > 0]) if counts.any() else 0
-            weights = self._column_weights(1.0) / np.where(spans > 0, spans, 1)
         self._unranked = rows
-        rows = self._ranked_rows(rows)
+        if self.metric == "huang":
+            estimated = self.gamma is None or isinstance(self.gamma, Mapping | pd.Series)
+            weights = self._column_weights(estimate_gamma(rows, self.columns_) if estimated else 1)
+        else:
+            for j, counts in enumerate(measure_spreads(rows, self.columns_).level_weights):
+                if self.columns_[j].kind == "ordered":
+                    self._ranks[j] = counts.cumsum() - (counts - 1) / 2
+            rows = self._ranked_rows(rows)
+            spans = ranges(rows.in_memory("metric='gower'"))
+            is_scaled = (self._terms() == ABSOLUTE) & (spans > 0)
+            weights = self._column_weights(1.0) / np.where(is_scaled, spans, 1)
         self._space = self._make_space(rows.head(), weights)
         return rows
 
@@ -221,7 +226,7 @@ class KPrototypes(HardClusterer):
         return local.like(self._ranked(local.values), local.weights)
 
     def _new_rows(self, matrix: Matrix) -> Rows:
-        return self._ranked_rows(self._rows(matrix))
+        return self._ranked_rows(super()._new_rows(matrix))
 
     def _given_start(self, dtype: np.dtype[Any]) -> Floats:
         return self._ranked(super()._given_start(dtype))
@@ -240,10 +245,7 @@ class KPrototypes(HardClusterer):
         sample = self._unranked.sample(_SUMMARY_ROWS, np.random.default_rng(0))
         del self._unranked
         matrix = Matrix(sample.values, self.columns_)
-        self._summarized = (
-            matrix,
-            self.labels_ if sample.n_rows == rows.n_rows else self.predict(matrix),
-        )
+        self._summarized = matrix, self.labels_ if sample is rows else self.predict(matrix)
 
     def _state(self) -> dict[str, Any]:
         ranks = {str(j): ranks for j, ranks in self._ranks.items()}

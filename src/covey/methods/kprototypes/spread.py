@@ -6,68 +6,54 @@ from typing import NamedTuple
 import numpy as np
 
 from covey.arrays import Floats
-from covey.compute.rows import Block, Rows
+from covey.compute.rows import Block, LocalRows, Rows
+from covey.methods.centers.assign import assign
+from covey.methods.centers.space import MISMATCH, SQUARED, make_space
 from covey.table.matrix import Column
 
 
-class Spread(NamedTuple):
-    """One column's weighted variance or Gini impurity, its range, and the weight of each level."""
+class Spreads(NamedTuple):
+    """For each column: its variance or Gini impurity, and for a category its levels' weights."""
 
-    variation: float
-    span: float
-    level_weights: Floats
+    variations: Floats
+    level_weights: list[Floats]
 
 
-def measure_spreads(rows: Rows, columns: Sequence[Column]) -> list[Spread]:
+def measure_spreads(rows: Rows, columns: Sequence[Column]) -> Spreads:
     """Measure each column over the values present. Variances divide by the weight less 1."""
-    n_levels = [None if column.kind == "number" else len(column.levels) for column in columns]
-    by_column = zip(*rows.map_blocks(_spread_step, n_levels), strict=True)
-    return [
-        _of_numbers(np.array(parts)) if count is None else _of_levels(np.sum(parts, axis=0))
-        for count, parts in zip(n_levels, by_column, strict=True)
-    ]
-
-
-def estimate_gamma(spreads: Sequence[Spread], columns: Sequence[Column]) -> float:
-    """Return the numbers' mean variance over the categories' mean impurity, as clustMixType does."""
-    is_number = np.array([column.kind == "number" for column in columns])
-    variations = np.array([spread.variation for spread in spreads])
-    numbers, categories = variations[is_number], variations[~is_number]
-    return float(numbers.mean() / categories.mean()) if numbers.any() and categories.any() else 1.0
-
-
-def _spread_step(block: Block, n_levels: list[int | None]) -> tuple[Floats, ...]:
-    parts = []
-    counted = block.weights > 0
-    for values, count in zip(
-        np.array(block.values.T, np.float64, order="C"), n_levels, strict=True
-    ):
-        kept, weights = (
-            counted & (values == values if count is None else values >= 0),
-            block.weights,
-        )
-        if not kept.all():
-            values, weights = values[kept], weights[kept]
-        if count is not None:
-            parts.append(np.bincount(values.astype(np.intp), weights, count))
-        elif len(values):
-            mean = np.einsum("r,r", values, weights) / weights.sum()
-            squares = np.einsum("r,r", (values - mean) ** 2, weights)
-            parts.append(np.array([weights.sum(), mean, squares, values.min(), values.max()]))
-        else:
-            parts.append(np.array([0, 0, 0, np.inf, -np.inf]))
-    return tuple(parts)
-
-
-def _of_numbers(parts: Floats) -> Spread:
-    weights, means, squares, lows, highs = parts.T
-    if not (weight := weights.sum()):
-        return Spread(0.0, 0.0, np.empty(0))
-    squares = squares.sum() + weights @ (means - weights @ means / weight) ** 2
+    terms = np.array([SQUARED if column.kind == "number" else MISMATCH for column in columns])
+    n_levels = np.array([len(column.levels) for column in columns])
+    space = make_space(rows.head(), terms, np.ones(len(columns)), n_levels)
+    totals = assign(rows.afresh(), np.zeros((1, len(columns)), rows.dtype), space)
+    sums, present = totals.sums[0], totals.present[0]
+    divisors = np.where(present > 0, present, 1)
+    means = space.origin + np.add.reduceat(sums, space.slots[:-1]) / divisors
+    (squares,) = rows.add_up(_squares_step, means)
     # Weights that add up to 2 or less are shares, not counts of rows.
-    return Spread(squares / max(weight - 1, weight / 2), highs.max() - lows.min(), np.empty(0))
+    variances = squares / np.maximum(divisors - 1, divisors / 2)
+    impurities = (present > 0) - np.add.reduceat(sums**2, space.slots[:-1]) / divisors**2
+    return Spreads(
+        np.where(terms == SQUARED, variances, impurities), np.split(sums, space.slots[1:-1])
+    )
 
 
-def _of_levels(level_weights: Floats) -> Spread:
-    weight = level_weights.sum()
-    return Spread(1 - ((level_weights / weight) ** 2).sum() if weight else 0.0, 0.0, level_weights)
+def estimate_gamma(rows: Rows, columns: Sequence[Column]) -> float:
+    """Return the numbers' mean variance over the categories' mean impurity."""
+    is_number = np.array([column.kind == "number" for column in columns])
+    if is_number.all() or not is_number.any():
+        return 1.0
+    variations = measure_spreads(rows, columns).variations
+    variance, impurity = variations[is_number].mean(), variations[~is_number].mean()
+    return float(variance / impurity) if variance > 0 and impurity > 0 else 1.0
+
+
+def ranges(rows: LocalRows) -> Floats:
+    """Return each column's range over the rows that have weight, or 0 if it has no value."""
+    values = rows.values if rows.weights.all() else rows.values[rows.weights > 0]
+    return np.nan_to_num(np.fmax.reduce(values).astype(np.float64) - np.fmin.reduce(values))
+
+
+def _squares_step(block: Block, means: Floats) -> tuple[Floats]:
+    gaps = block.values - means
+    gaps *= gaps
+    return (np.einsum("rj,r->j", np.fmax(gaps, 0, out=gaps), block.weights),)  # fmax drops blanks.

@@ -1,0 +1,111 @@
+"""Fuzzy c-means: one pass, and a whole fit to the same objective."""
+
+import time
+from collections.abc import Callable, Iterator
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from scipy.spatial.distance import cdist
+
+from benchmarks.harness import Race, SelfTimed
+from benchmarks.tables import overlapping
+from covey import FuzzyCMeans
+
+WINE = Path(__file__).parents[3] / "shared" / "data" / "winequality-red.csv"
+PASSES = 4
+
+Runner = Callable[[np.ndarray, np.ndarray, float, int], np.ndarray]
+
+
+def races() -> Iterator[Race]:
+    yield _one_pass(2.0, target=20)
+    yield _one_pass(1.7, target=10)
+    yield _to_the_same_objective("200,000 x 12", overlapping(200_000, 12, 10), 10, target=50)
+    if WINE.exists():
+        yield _to_the_same_objective("the wine table", pd.read_csv(WINE).to_numpy(), 5, target=10)
+
+
+def _one_pass(m: float, target: float) -> Race:
+    X = overlapping(1_000_000, 12, 10)
+    start = X[:10] + 0.1
+
+    def per_pass(run: Runner) -> Callable[[], SelfTimed]:
+        """Take a one-pass fit from a longer one, which leaves out what comes before and after."""
+
+        def timed() -> SelfTimed:
+            began = time.perf_counter()
+            centers = run(X, start, m, 1)
+            middle = time.perf_counter()
+            run(X, start, m, 1 + PASSES)
+            return SelfTimed(centers, (time.perf_counter() - 2 * middle + began) / PASSES)
+
+        return timed
+
+    return Race(
+        f"one fuzzy pass, 1,000,000 x 12, k=10, m={m}",
+        per_pass(_covey),
+        {name: per_pass(run) for name, run in PEERS.items()},
+        np.allclose,
+        target,
+    )
+
+
+def _to_the_same_objective(name: str, X: np.ndarray, k: int, target: float) -> Race:
+    """Run Covey to its default tolerance, and peers just until they are within 1e-9 of that."""
+    start = X[:k] + 0.1
+
+    def plain_passes() -> int:
+        goal = FuzzyCMeans(k, m=2, init=start).fit(X).objective_ * (1 + 1e-9)
+        centers = start
+        for count in range(1, 1000):
+            model = FuzzyCMeans(k, m=2, init=centers, max_iter=1).fit(X)
+            centers = model.cluster_centers_
+            if model.objective_ <= goal:
+                return count
+        return 1000
+
+    def objective(centers: np.ndarray) -> float:
+        return (1 / (1 / cdist(X, centers, "sqeuclidean")).sum(axis=1)).sum()
+
+    passes = cache(plain_passes)
+    return Race(
+        f"fuzzy c-means to the same objective, {name}, k={k}",
+        lambda: passes() and FuzzyCMeans(k, m=2, init=start).fit(X).cluster_centers_,
+        {name: lambda run=run: run(X, start, 2.0, passes()) for name, run in PEERS.items()},
+        lambda ours, theirs: np.isclose(objective(ours), objective(theirs), rtol=1e-8),
+        target,
+    )
+
+
+def _covey(X: np.ndarray, start: np.ndarray, m: float, passes: int) -> np.ndarray:
+    return FuzzyCMeans(len(start), m=m, init=start, max_iter=passes, tol=0).fit(X).cluster_centers_
+
+
+def _memberships(X: np.ndarray, centers: np.ndarray, m: float) -> np.ndarray:
+    affinities = cdist(X, centers, "sqeuclidean") ** (-1 / (m - 1))
+    return affinities / affinities.sum(axis=1, keepdims=True)
+
+
+def _fuzzy_c_means(X: np.ndarray, start: np.ndarray, m: float, passes: int) -> np.ndarray:
+    from fcmeans import FCM
+
+    # Its `fit` takes no start, so this is that method's own loop.
+    model = FCM(n_clusters=len(start), m=m)
+    model.u = _memberships(X, start, m)
+    for _ in range(passes):
+        before = model.u.copy()
+        model._update_centers(X)
+        model._update_u(X)
+        np.linalg.norm(model.u - before)
+    return model._centers
+
+
+def _scikit_fuzzy(X: np.ndarray, start: np.ndarray, m: float, passes: int) -> np.ndarray:
+    from skfuzzy import cmeans
+
+    return cmeans(X.T, len(start), m, 0, passes, init=_memberships(X, start, m).T)[0]
+
+
+PEERS: dict[str, Runner] = {"fuzzy-c-means": _fuzzy_c_means, "scikit-fuzzy": _scikit_fuzzy}

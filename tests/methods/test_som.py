@@ -1,0 +1,122 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from scipy.spatial.distance import cdist, squareform
+from sklearn.metrics import adjusted_rand_score
+
+from benchmarks.tables import overlapping
+from covey import CoveyError, SelfOrganizingMap
+from covey.compute.rows import LocalRows
+from covey.methods.som.grid import Grid
+from covey.methods.som.online import train_online
+from tests.reference import assert_matches, case_table, cases
+
+pytestmark = pytest.mark.kernels
+
+
+def layout(case):
+    params = case["params"]
+    shape = params["ydim"], params["xdim"]
+    return {"shape": shape, "topology": params["topology"], "toroidal": params["toroidal"]}
+
+
+@pytest.mark.parametrize("case", cases("som", "som_grid"))
+def test_grids_match_kohonen(case):
+    grid, expected = Grid(**layout(case)), case["expected"]
+    assert_matches(grid.default_radius, expected["default_radius"], case)
+    if "points" in expected:
+        assert_matches(grid.points, expected["points"], case)
+        assert_matches(squareform(grid.distances), expected["condensed"], case)
+
+
+@pytest.mark.parametrize("case", cases("som", "som_batch"))
+def test_batch_training_matches_kohonen(case):
+    params, expected = case["params"], case["expected"]
+    options = {name: params[name] for name in ("neighborhood", "radius", "init")}
+    model = SelfOrganizingMap(n_epochs=params["epochs"], **options, **layout(case))
+    model.fit(case_table(case))
+    assert_matches(model.codebook_, expected["codes"], case)
+    assert_matches(model.training_curve_, expected["changes"], case)
+    assert_array_equal(model.units_, expected["labels"])
+    assert_array_equal(model.unit_counts_, expected["counts"])
+    assert_matches((model.distances_**2).mean(), expected["mean_squared_error"], case)
+    assert_matches(model.quantization_error_, expected["quantization_error"], case)
+    assert_matches(model.topographic_error_, expected["topographic_error"], case)
+
+
+@pytest.mark.parametrize("case", cases("som", "som_online"))
+def test_online_training_matches_kohonen(case):
+    params, rows = case["params"], LocalRows(case_table(case).to_numpy())
+    draws = iter(np.reshape(params["draws"], (params["epochs"], -1)))
+    schedule = params["epochs"], params["radius"], params["alpha"]
+    gaussian = params["neighborhood"] == "gaussian"
+    codes, errors = train_online(
+        rows, np.array(params["init"]), Grid(**layout(case)), draws.__next__, *schedule, gaussian
+    )
+    assert_matches(codes, case["expected"]["codes"], case)
+    assert_matches(
+        np.sqrt(errors / rows.n_columns) / rows.n_rows, case["expected"]["changes"], case
+    )
+
+
+@pytest.mark.parametrize("case", cases("som", "som_quality"))
+def test_default_map_is_as_good_as_kohonens(case):
+    model = SelfOrganizingMap(**layout(case), random_state=0).fit(case_table(case))
+    for error in "quantization_error", "topographic_error":
+        yardstick = case["expected"][error]
+        assert getattr(model, error + "_") <= yardstick["mean"] + yardstick["sd"]
+
+
+@pytest.mark.parametrize("shape", [(5, 3), (3, 5)])
+def test_inner_hexagons_have_six_neighbours(shape):
+    n_neighbors = Grid(shape, "hexagonal", False).neighbors.sum(axis=1).reshape(shape)
+    assert (n_neighbors[1:-1, 1:-1] == 6).all()
+
+
+@pytest.mark.parametrize("mode", ["batch", "online"])
+@pytest.mark.parametrize("init", ["pca", "sample"])
+def test_trains_with_more_units_than_rows_and_with_blanks(mode, init):
+    X = overlapping(10, 3, 2)
+    X[0, 1], X[1] = np.nan, np.nan
+    model = SelfOrganizingMap(shape=(5, 5), mode=mode, init=init, random_state=0).fit(X)
+    assert np.isfinite(model.codebook_).all()
+    assert model.units_[1] == -1
+    assert model.unit_counts_.sum() == 9
+
+
+def test_results_for_rows_and_units_follow_from_the_codes():
+    X = overlapping(300, 3, 4)
+    model = SelfOrganizingMap(3, shape=(3, 4), random_state=0).fit(X)
+    codes, distances = model.codebook_, cdist(X, model.codebook_)
+    assert_array_equal(model.positions_ @ [4, 1], distances.argmin(axis=1))
+    assert_allclose(model.transform(X), distances)
+    assert_allclose(model.unit_errors_[0], distances[model.units_ == 0, 0].mean())
+    assert_allclose(model.u_matrix_[0], cdist(codes[:1], codes[[1, 4, 5]]).mean())
+    elsewhere = np.where(model.unit_labels_ == model.labels_[:, None], np.inf, distances)
+    assert_allclose(model.place(X).next_distance, elsewhere.min(axis=1))
+
+
+@pytest.mark.parametrize("grouping", ["kmeans", "ward"])
+@pytest.mark.parametrize("mode", ["batch", "online"])
+def test_grouped_units_recover_clear_groups_largest_first(grouping, mode):
+    groups = np.repeat([0, 1, 2], [150, 100, 50])
+    X = np.random.default_rng(0).normal(size=(300, 3)) + 15 * np.eye(3)[groups]
+    model = SelfOrganizingMap(grouping=grouping, mode=mode, random_state=0).fit(X)
+    assert_array_equal(model.with_n_clusters(3).labels_, groups)
+    assert adjusted_rand_score(model.labels_, model.units_) == 1
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"shape": 5}, "must be a pair"),
+        ({"shape": (100, 100)}, "at most 4096 units"),
+        ({"shape": (3, 4), "topology": "hexagonal", "toroidal": True}, "even number of rows"),
+        ({"shape": (1, 2), "n_clusters": 3}, "only 2 distinct units"),
+        ({"radius": (1, 2, 3)}, "number or a pair"),
+        ({"mode": "online", "learning_rate": 2}, "must not pass 1"),
+    ],
+)
+def test_bad_options_are_refused(options, message):
+    with pytest.raises(CoveyError, match=message):
+        SelfOrganizingMap(**options).fit(overlapping(30, 2, 2))
