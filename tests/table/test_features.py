@@ -116,3 +116,8 @@ def test_seventy_thousand_levels_do_not_wrap():
 def test_a_bad_option_is_explained(table, options, message):
     with pytest.raises(CoveyError, match=message):
         prepare(table.assign(debt=-table["spend"]), **options)
+
+
+def test_rows_of_weight_zero_do_not_disguise_a_running_number(table):
+    prepared = prepare(table.assign(n=np.arange(30)), sample_weight=np.resize([0, 1, 1], 30))
+    assert "n" not in prepared.encoder.features

@@ -71,7 +71,7 @@ def prepare(
     weights, weight_column = row_weights(table, sample_weight)
     shares = weights_by_column(table, column_weights)
     logged = column_names(log, table, "log")
-    assigned = assign_roles(_counted(table, weights), roles)
+    assigned = _assign_roles(table, roles, weights)
     unwanted = {name: "weight 0" for name, share in shares.items() if share == 0}
     if columns is not None:
         wanted = set(column_names(columns, table, "columns"))
@@ -99,6 +99,17 @@ def prepare(
 def _counted(table: pd.DataFrame, weights: Floats | None) -> pd.DataFrame:
     """Return the rows to learn from: one of weight 0 is as good as absent."""
     return table if weights is None or weights.all() else table[weights > 0]
+
+
+def _assign_roles(
+    table: pd.DataFrame, roles: Mapping[Any, Any] | None, weights: Floats | None
+) -> dict[Hashable, Role]:
+    """Judge by the rows that count, though a running number may show only in all of them."""
+    assigned = assign_roles(table, roles)
+    if (counted := _counted(table, weights)) is table:
+        return assigned
+    identifiers = {name: role for name, role in assigned.items() if role.kind == "identifier"}
+    return assign_roles(counted, roles) | identifiers
 
 
 def _order_notes(names: list[Hashable], roles: dict[Hashable, Role]) -> list[str]:

@@ -1,8 +1,10 @@
 import sys
 
 import pandas as pd
+import pyarrow as pa
 import pyreadstat
 import pytest
+from pyarrow.parquet import write_table
 
 from covey.errors import CoveyError
 from covey.table.read import read_table
@@ -31,3 +33,10 @@ def test_parquet_keeps_its_index_and_its_long_numbers(tmp_path):
     frame = pd.DataFrame({"n": pd.array([2**60 + 1, None], "Int64")}, index)
     frame.to_parquet(tmp_path / "table.parquet")
     assert read_table(tmp_path / "table.parquet").iloc[0].tolist() == ["a", 2**60 + 1]
+
+
+def test_parquet_with_damaged_metadata_is_refused(tmp_path):
+    table = pa.table({"x": [1, 2]}, metadata={"pandas": "{"})
+    write_table(table, tmp_path / "table.parquet")
+    with pytest.raises(CoveyError, match="damaged"):
+        read_table(tmp_path / "table.parquet")

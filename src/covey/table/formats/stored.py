@@ -1,6 +1,7 @@
 """Reads the formats that store a table with its names and types: Parquet, SPSS and Stata."""
 
 import io
+from json import JSONDecodeError
 from typing import Any
 
 import pandas as pd
@@ -20,11 +21,10 @@ def read_parquet(content: bytes) -> pd.DataFrame:
         file = ParquetFile(pa.BufferReader(content))
         COLUMNS.check(file.metadata.num_columns, "The table")
         FILE_BYTES.check(file.metadata.num_rows * file.metadata.num_columns, "The unpacked table")
-        table = file.read()
-    except (pa.ArrowException, OSError) as error:
+        # As floats, long whole numbers beside a blank would lose digits.
+        frame = file.read().to_pandas(integer_object_nulls=True)
+    except (pa.ArrowException, OSError, JSONDecodeError, UnicodeError) as error:
         raise CoveyError(f"The Parquet file is damaged or cut short ({error}).") from error
-    # As floats, long whole numbers beside a blank would lose digits.
-    frame = table.to_pandas(integer_object_nulls=True)
     return with_index_as_columns(frame).reset_index(drop=True)
 
 
