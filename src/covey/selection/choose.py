@@ -79,7 +79,7 @@ def choose_k(
     # Each step has its own generator, so that its draws do not depend on the number of rows.
     sample_rng, survey_rng, gap_rng, verdict_rng = rng.spawn(4)
 
-    sample = draw_sample(matrix, weights, min(asked[-1], len(matrix)), sample_rng)
+    sample = draw_sample(matrix, weights, sample_rng, largest_k=asked[-1])
     seen = observations(sample.matrix, sample.weights)
     found = survey(as_points(seen, survey_rng), survey_rng)
     if k_parameter(method):

@@ -12,6 +12,7 @@ import numpy as np
 from covey.arrays import Floats
 from covey.selection.covariances import best_form
 from covey.selection.points import Points
+from covey.selection.relevance import indicators
 
 _STEPS = (5, 20)  # The covariances' form is chosen afresh before each run of steps.
 _SETTLED = 1e-3  # Gain in log likelihood for each observation.
@@ -52,20 +53,15 @@ class Mixtures:
     """Fits mixtures to one set of points."""
 
     def __init__(self, points: Points) -> None:
-        numbers, n_levels = points.numbers.T, points.levels.max(axis=0)
-        indicators = [
-            codes == np.arange(1, n + 1)[:, None]
-            for codes, n in zip(points.levels.T, n_levels, strict=True)
-        ]
+        numbers, levels = points.numbers.T, [indicators(codes) for codes in points.levels.T]
         self._mass, self._total = points.mass, float(points.mass.sum())
         self._d, self._upper = len(numbers), np.triu_indices(len(numbers))
         products = numbers[self._upper[0]] * numbers[self._upper[1]]
-        self._features = np.vstack([np.ones(len(points.mass)), numbers, products, *indicators])
+        self._features = np.vstack([np.ones(len(points.mass)), numbers, products, *levels])
         self._weighted = np.ascontiguousarray((self._features * points.mass).T)
         self._indicators = slice(1 + len(numbers) + len(products), None)
-        category = np.repeat(np.arange(len(n_levels)), n_levels)
-        self._same_category = category[:, None] == category
-        self._n_free_shares = int((n_levels - 1).sum())
+        self._n_levels = points.levels.max(axis=0)
+        self._first_levels = np.cumsum(self._n_levels) - self._n_levels
         spreads = np.diff(np.quantile(numbers, [0.1, 0.9], axis=1), axis=0)[0]
         self._floor = np.diag(
             (_LEAST_SPREAD * spreads.clip(min=_LEAST_SPREAD * spreads.max(initial=0))) ** 2
@@ -90,7 +86,9 @@ class Mixtures:
                     break
                 last = likelihood
         k = len(memberships)
-        n_parameters = k * (1 + self._d + self._n_free_shares) + form.n_parameters(k, self._d)
+        n_parameters = k * (1 + self._d + (self._n_levels - 1).sum()) + form.n_parameters(
+            k, self._d
+        )
         bic = likelihood - n_parameters * np.log(self._total) / 2
         return Mixture(parts, memberships, log_density, bic, bic - self._doubts(memberships).sum())
 
@@ -135,7 +133,8 @@ class Mixtures:
         covariances[:, rows, columns] = covariances[:, columns, rows] = products
         covariances += self._floor - means[:, :, None] * means[:, None, :]
         counts = sums[:, self._indicators] + _LEVEL_PRIOR
-        log_shares = np.log(counts / (counts @ self._same_category))
+        totals = np.add.reduceat(counts, self._first_levels, axis=1)
+        log_shares = np.log(counts / totals.repeat(self._n_levels, axis=1))
         return Components(sums[:, 0], means, covariances, log_shares)
 
     def _expect(self, parts: Components) -> tuple[Floats, Floats]:

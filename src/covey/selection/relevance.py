@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 from scipy.special import chdtrc
 
-from covey.arrays import Floats, Ints
+from covey.arrays import Bools, Floats, Ints
 from covey.methods.checks import make_rng
 from covey.selection.copies import observations
-from covey.selection.sample import usable_rows
+from covey.selection.sample import draw_sample
 from covey.table.matrix import MOST_INDICATORS, Matrix
 from covey.table.weights import check_weights
 
@@ -22,7 +22,7 @@ LEAST_ASSOCIATION = 0.1
 """The squared correlation (phi squared), summed over the other columns, that makes a tie."""
 
 _PLAIN = 0.4
-_MOST_ROWS = 5_000
+_BATCH = 32
 _MOST_BINS = 8
 _LEAST_EXPECTED = 5
 
@@ -34,46 +34,54 @@ def unrelated_categories(
     if not matrix.is_category.any() or len(matrix.columns) == 1:
         return []
     weights = check_weights(sample_weight, len(matrix))
-    rows = usable_rows(matrix, weights)
-    if len(rows) > _MOST_ROWS:
-        rows = make_rng(random_state).choice(rows, _MOST_ROWS, replace=False, shuffle=False)
-    seen = observations(matrix.take(rows), None if weights is None else weights[rows])
+    sample = draw_sample(matrix, weights, make_rng(random_state))
+    seen = observations(sample.matrix, sample.weights)
     unrelated = unrelated_mask(seen.matrix, seen.mass)
     return [] if unrelated.all() else [matrix.names[j] for j in np.flatnonzero(unrelated)]
 
 
-def unrelated_mask(matrix: Matrix, mass: Floats) -> Any:
+def unrelated_mask(matrix: Matrix, mass: Floats) -> Bools:
     """Mark the unrelated categories of rows that are each worth `mass` observations."""
     unrelated = matrix.is_category
+    if not unrelated.any():
+        return unrelated
     codes = [
         level_codes(cells, mass) if is_category else _bin(cells, mass.sum())
         for cells, is_category in zip(matrix.values.T, unrelated, strict=True)
     ]
-    level = SIGNIFICANCE / max(len(codes) - 1, 1)
-    for j in np.flatnonzero(unrelated):
-        association = 0.0
-        for other in (codes[i] for i in range(len(codes)) if i != j):
-            association += _association(codes[j], other, mass, level)
-            if association >= LEAST_ASSOCIATION:
-                unrelated[j] = False
-                break
+    blocks = [indicators(own) for own in codes]
+    widths = np.array([len(block) for block in blocks])
+    weighted = np.vstack(blocks) * mass.astype(np.float32)
+    categories = np.flatnonzero(unrelated)
+    for batch in np.array_split(categories, -(-len(categories) // _BATCH)):
+        crossed = np.vstack([blocks[j] for j in batch], dtype=np.float32) @ weighted.T
+        for j, tables in zip(batch, np.split(crossed, np.cumsum(widths[batch])[:-1]), strict=True):
+            associations = _associations(tables.astype(np.float64), widths)
+            unrelated[j] = np.delete(associations, j).sum() < LEAST_ASSOCIATION
     return unrelated
 
 
-def _association(first: Ints, second: Ints, mass: Floats, level: float) -> float:
-    """Return phi squared beyond chance, or 0 unless that is significant. Code 0 is a blank."""
-    shape = (first.max() + 1, second.max() + 1)
-    table = np.bincount(first * shape[1] + second, mass, shape[0] * shape[1]).reshape(shape)[1:, 1:]
-    table = table[table.any(axis=1)][:, table.any(axis=0)]
-    if min(table.shape) < 2:
-        return 0.0
-    expected = np.outer(table.sum(axis=1), table.sum(axis=0)) / table.sum()
-    chi_squared = ((table - expected) ** 2 / expected).sum()
-    freedom = (table.shape[0] - 1) * (table.shape[1] - 1)
-    beyond_chance = (chi_squared - freedom) / table.sum()
+def indicators(codes: Ints) -> Bools:
+    """Return levels by rows, for codes that count from 1. A blank has no level."""
+    return codes == np.arange(1, codes.max(initial=1) + 1)[:, None]
+
+
+def _associations(tables: Floats, widths: Ints) -> Floats:
+    """Return phi squared beyond chance, or 0 if unproven, for contingency tables side by side."""
+
+    def by_table(cells: Any) -> Floats:
+        return np.add.reduceat(cells, np.cumsum(widths) - widths, axis=-1, dtype=np.float64)
+
+    across, down = by_table(tables), tables.sum(axis=0)
+    totals = by_table(down).clip(min=1e-9)
+    expected = (across / totals).repeat(widths, axis=1) * down
+    chi_squared = by_table(((tables - expected) ** 2 / expected.clip(min=1e-9)).sum(axis=0))
+    free = (np.array([(across > 0).sum(axis=0), by_table(down > 0)]) - 1).clip(min=0)
+    beyond_chance = (chi_squared - free.prod(axis=0)) / totals
+    is_significant = chdtrc(free.prod(axis=0), chi_squared) < SIGNIFICANCE / max(len(widths) - 1, 1)
     # A dozen rows can prove nothing, so there a near-perfect match gets the benefit of the doubt.
-    is_plain = beyond_chance >= _PLAIN * (min(table.shape) - 1)
-    return beyond_chance if is_plain or chdtrc(freedom, chi_squared) < level else 0.0
+    is_plain = beyond_chance >= _PLAIN * free.min(axis=0)
+    return np.where(free.all(axis=0) & (is_significant | is_plain), beyond_chance, 0)
 
 
 def _bin(cells: Floats, n_observations: float) -> Ints:

@@ -33,17 +33,17 @@ class Sample(NamedTuple):
     notes: list[str]
 
 
-def usable_rows(matrix: Matrix, weights: Floats | None) -> Ints:
+def _usable_rows(matrix: Matrix, weights: Floats | None) -> Ints:
     """Return the positions of the rows that are neither blank nor weightless."""
     counts = ~all_blank(matrix)
     return np.flatnonzero(counts if weights is None else counts & (weights > 0))
 
 
 def draw_sample(
-    matrix: Matrix, weights: Floats | None, largest_k: int, rng: np.random.Generator
+    matrix: Matrix, weights: Floats | None, rng: np.random.Generator, largest_k: int = 1
 ) -> Sample:
     """Take every usable row, or draw in proportion to weight and add the small, far groups."""
-    rows = usable_rows(matrix, weights)
+    rows = _usable_rows(matrix, weights)
     size = int(np.clip(_MOST_CELLS // len(matrix.columns), _LEAST_ROWS, _MOST_ROWS))
     size = max(size, _ROWS_PER_CLUSTER * largest_k)
     if len(rows) <= size:
@@ -69,6 +69,8 @@ def _island_rows(matrix: Matrix, rows: Ints, drawn: Ints, rng: np.random.Generat
     The thin tail of a large group is no island: adding its rows would make a cluster of it.
     """
     columns = np.flatnonzero(~matrix.is_category)
+    if not len(columns):
+        return rows[:0]
     sample = matrix.take(drawn).select(columns.tolist()).filled().values
     middle, scale = sample.mean(axis=0), np.sqrt(matrix.column_weights[columns])
 
