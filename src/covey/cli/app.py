@@ -13,7 +13,7 @@ app = typer.Typer(
     no_args_is_help=True,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    context_settings={"help_option_names": ["-h", "--help"]},
 )
 
 
@@ -60,7 +60,7 @@ def analyze(
     header: o.Header = None,
     dayfirst: o.DayFirst = None,
 ) -> None:
-    """Find the clusters, and write a report, a labelled table and a model."""
+    """Find the clusters; write a report, the labels and a model."""
     from covey.cli.analyze import run
 
     run(SimpleNamespace(**context.params))
@@ -100,7 +100,7 @@ def describe(
     header: o.Header = None,
     dayfirst: o.DayFirst = None,
 ) -> None:
-    """Show each column's role, blanks and values, and the correlations."""
+    """Show each column's role and values, and the correlations."""
     from covey.cli.describe import run
 
     run(SimpleNamespace(**context.params))

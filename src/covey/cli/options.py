@@ -59,7 +59,7 @@ Log = Annotated[
 
 # The method
 K = Annotated[
-    str, Option("-k", "--k", metavar="N", help="The number of clusters, or a range such as 3-8.")
+    str, Option("-k", metavar="N", help="The number of clusters, or a range such as 3-8.")
 ]
 Method = Annotated[str, Option(metavar="NAME", help=f"One of: auto, {', '.join(METHODS)}.")]
 MethodOption = Annotated[

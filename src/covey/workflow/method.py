@@ -73,8 +73,8 @@ def choose_method(
     """Return an unfitted estimator, the k to try it with, and notes on both."""
     if isinstance(method, str) and method == "auto":
         estimator = default_estimator(matrix)
-        why = "there are categories" if matrix.is_category.any() else "every column is a number"
-        return estimator, ks, [f"Used {title(estimator)}, since {why} to cluster on."]
+        why = "include categories" if matrix.is_category.any() else "are all numbers"
+        return estimator, ks, [f"Used {title(estimator)}, since the clustered columns {why}."]
     if isinstance(method, str):
         return METHODS[method].estimator_class()(), ks, []
     if (parameter := k_parameter(method)) is None:

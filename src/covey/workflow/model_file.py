@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Hashable
+from math import isfinite
 from pathlib import Path
 from typing import Any, get_args
 
@@ -46,7 +47,7 @@ def save(model: Model, path: FilePath) -> str | None:
         "reach": model.reach,
         "method": {
             "name": method_name(method),
-            "parameters": _plain_parameters(method),
+            "parameters": _recordable(method),
             "state": method.export_state(),
         },
     }
@@ -85,13 +86,21 @@ def load(path: FilePath) -> Model:
     )
 
 
-def _plain_parameters(method: Clusterer) -> dict[str, Any]:
-    """Leave out starting centres, which may be training rows, and this machine's thread count."""
+def _recordable(method: Clusterer) -> dict[str, Any]:
+    """Return the parameters but for tables, which may be training rows, and the thread count."""
     return {
         name: value
         for name, value in method.get_params().items()
-        if isinstance(value, str | int | float | tuple) and name != "n_jobs"
+        if name != "n_jobs" and _is_plain(value)
     }
+
+
+def _is_plain(value: object) -> bool:
+    items = value if isinstance(value, list | tuple) else [value]
+    return all(
+        item is None or isinstance(item, str | int) or (isinstance(item, float) and isfinite(item))
+        for item in items
+    )
 
 
 def _lay_out(document: dict[str, Any]) -> str:
@@ -103,16 +112,23 @@ def _lay_out(document: dict[str, Any]) -> str:
     return "{\n" + ",\n".join(lines) + "\n}\n"
 
 
-def _open(path: Path) -> Saved:
+def _parse(path: Path) -> Any:
     try:
         MODEL_BYTES.check(path.stat().st_size, str(path))
-        content = json.loads(path.read_bytes())
+        raw = path.read_bytes()
     except OSError as error:
         raise CoveyError(f"Cannot read the model {path}: {error.strerror}.") from None
-    except CoveyError:
-        raise
+    try:
+        content = json.loads(raw.decode("utf-8-sig"))
+        if b"\\u" in raw:  # An escape can spell half a character, which no output could hold.
+            json.dumps(content, ensure_ascii=False).encode()
     except (ValueError, RecursionError) as error:
         raise CoveyError(f"{path} is damaged, or is not a Covey model: {error}.") from None
+    return content
+
+
+def _open(path: Path) -> Saved:
+    content = _parse(path)
     if not isinstance(content, dict) or content.get("format") != FORMAT:
         raise CoveyError(f"{path} is not a Covey model. Use the model.json of an analysis.")
     saved = Saved(content)
@@ -157,6 +173,9 @@ def _read_centers(saved: Saved, encoder: Encoder, k: int) -> Matrix:
 
 def _read_method(saved: Saved, centers: Matrix) -> Clusterer:
     method = METHODS[saved.choice("name", METHODS)].estimator_class()()
+    # The parameters are only a record: the state, which is checked, has all that placing reads.
+    recorded = saved.value("parameters", dict)
+    method.set_params(**{name: recorded[name] for name in _recordable(method) if name in recorded})
     method.import_state(saved.part("state"))
     if method.columns_ != (centers if method.takes_categories else centers.euclidean()).columns:
         saved.refuse("state", "fitted on the columns that the preprocessing gives")
