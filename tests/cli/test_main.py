@@ -1,0 +1,43 @@
+import os
+import signal
+import subprocess
+import sys
+
+import pytest
+
+import covey
+from tests.reference import data_path
+
+COMMAND = [sys.executable, "-m", "covey"]
+
+
+def test_help_and_version(covey_command):
+    assert covey_command("--version").out == f"covey {covey.__version__}\n"
+    assert "choose-k" in covey_command("--help").out
+    assert covey_command("analyse").status == 2
+
+
+def test_help_loads_no_heavy_library():
+    profiled = [sys.executable, "-X", "importtime", *COMMAND[1:], "analyze", "--help"]
+    lines = subprocess.run(profiled, capture_output=True, text=True, check=True).stderr.splitlines()
+    loaded = {line.rpartition("|")[2].strip() for line in lines}
+    assert "typer" in loaded
+    assert not loaded & {"numpy", "pandas", "numba", "sklearn", "plotly"}
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows cannot send Ctrl-C to one process")
+def test_a_first_run_says_why_it_is_slow_and_ctrl_c_stops_it_cleanly(tmp_path):
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
+    with subprocess.Popen(
+        [*COMMAND, "analyze", data_path("iris.csv"), "-o", tmp_path / "out"],
+        env=environment,
+        stderr=subprocess.PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        assert any("Compiling" in line for line in process.stderr)
+        process.send_signal(signal.SIGINT)
+        rest = process.stderr.read()
+    assert process.returncode == 130
+    assert "Traceback" not in rest
+    assert not (tmp_path / "out").exists()
