@@ -10,6 +10,7 @@ from typing import Any
 
 SECONDS_EACH = 3.0
 MOST_ROUNDS = 25
+SHORT_SECONDS = 0.05
 LONG_SECONDS = 8.0
 
 
@@ -30,6 +31,7 @@ class Race:
     peers: dict[str, Callable[[], Any]] = field(default_factory=dict)
     agree: Callable[[Any, Any], bool] = lambda ours, theirs: True
     target: float | None = None
+    needs_peer: bool = False  # Covey's job is set by the peer's answer.
 
 
 @dataclass
@@ -44,9 +46,13 @@ def run(race: Race) -> bool:
     """Print the race's median times and ratio; return whether all the answers agreed."""
     print(f"\n{race.title}")
     runners, answers, warm_up = {}, {}, {}
-    for name, runner in {"covey": race.ours, **race.peers}.items():
+    for name, runner in {**race.peers, "covey": race.ours}.items():
+        if name == "covey" and race.needs_peer and not runners:
+            return True
         try:
             answers[name], warm_up[name] = _time(runner)
+            if warm_up[name] < LONG_SECONDS / 4:  # The first run also imports and compiles.
+                warm_up[name] = _time(runner)[1]
             runners[name] = runner
         except (ImportError, PeerAbsentError) as error:
             print(f"  {name:24} absent ({error})")
@@ -73,9 +79,16 @@ def _interleave(
     for _ in range(MOST_ROUNDS):
         for name, runner in runners.items():
             if sum(times[name]) < SECONDS_EACH:
-                time.sleep(0.03)  # Lets the last runner's threads stop spinning.
+                _wait_for_idle_threads()
+                if warm_up[name] < SHORT_SECONDS:  # Or the time would be that of refilling caches.
+                    runner()
                 times[name].append(_time(runner)[1])
     return {name: statistics.median(values) for name, values in times.items()}
+
+
+def _wait_for_idle_threads() -> None:
+    """Let the last runner's threads stop spinning."""
+    time.sleep(0.03)
 
 
 def _time(runner: Callable[[], Any]) -> tuple[Any, float]:

@@ -15,6 +15,7 @@ from covey import FuzzyCMeans
 
 WINE = Path(__file__).parents[3] / "shared" / "data" / "winequality-red.csv"
 PASSES = 4
+MOST_PASSES = 1000
 
 Runner = Callable[[np.ndarray, np.ndarray, float, int], np.ndarray]
 
@@ -53,27 +54,36 @@ def _one_pass(m: float, target: float) -> Race:
 
 
 def _to_the_same_objective(name: str, X: np.ndarray, k: int, target: float) -> Race:
-    """Run Covey to its default tolerance, and peers just until they are within 1e-9 of that."""
+    """Stop Covey by its own rule, and give the peers just the passes that reach its objective."""
     start = X[:k] + 0.1
 
-    def plain_passes() -> int:
-        goal = FuzzyCMeans(k, m=2, init=start).fit(X).objective_ * (1 + 1e-9)
-        centers = start
-        for count in range(1, 1000):
+    def ours() -> FuzzyCMeans:
+        return FuzzyCMeans(k, m=2, init=start, stop_on="objective").fit(X)
+
+    @cache
+    def passes() -> int:
+        goal, centers = ours().objective_ * (1 + 1e-9), start
+        for count in range(1, MOST_PASSES):
             model = FuzzyCMeans(k, m=2, init=centers, max_iter=1).fit(X)
             centers = model.cluster_centers_
             if model.objective_ <= goal:
                 return count
-        return 1000
+        return MOST_PASSES
+
+    def peer(run: Runner) -> Callable[[], SelfTimed]:
+        def timed() -> SelfTimed:
+            count, began = passes(), time.perf_counter()
+            return SelfTimed(run(X, start, 2.0, count), time.perf_counter() - began)
+
+        return timed
 
     def objective(centers: np.ndarray) -> float:
         return (1 / (1 / cdist(X, centers, "sqeuclidean")).sum(axis=1)).sum()
 
-    passes = cache(plain_passes)
     return Race(
         f"fuzzy c-means to the same objective, {name}, k={k}",
-        lambda: passes() and FuzzyCMeans(k, m=2, init=start).fit(X).cluster_centers_,
-        {name: lambda run=run: run(X, start, 2.0, passes()) for name, run in PEERS.items()},
+        lambda: ours().cluster_centers_,
+        {name: peer(run) for name, run in PEERS.items()},
         lambda ours, theirs: np.isclose(objective(ours), objective(theirs), rtol=1e-8),
         target,
     )

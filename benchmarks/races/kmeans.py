@@ -94,4 +94,4 @@ def _ten_starts(X: np.ndarray, k: int) -> float:
 def _bkmeans(X: np.ndarray, k: int) -> float:
     from bkmeans import BKMeans
 
-    return BKMeans(k, random_state=0).fit(X).inertia_
+    return BKMeans(n_clusters=k, random_state=0).fit(X).inertia_

@@ -84,6 +84,15 @@ def test_trains_with_more_units_than_rows_and_with_blanks(mode, init):
     assert model.unit_counts_.sum() == 9
 
 
+def test_empty_units_stay_within_the_data():
+    X = overlapping(60, 3, 3) * np.pi
+    model = SelfOrganizingMap(shape=(8, 8)).fit(X)
+    assert (model.unit_counts_ == 0).any()
+    assert (
+        (X.min(axis=0) - 1e-9 <= model.codebook_) & (model.codebook_ <= X.max(axis=0) + 1e-9)
+    ).all()
+
+
 def test_results_for_rows_and_units_follow_from_the_codes():
     X = overlapping(300, 3, 4)
     model = SelfOrganizingMap(3, shape=(3, 4), random_state=0).fit(X)

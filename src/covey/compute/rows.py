@@ -66,10 +66,10 @@ class Rows(ABC):
     def afresh(self) -> Self:
         """Return the same rows with memos of their own, so that another fit can run alongside."""
 
-    def in_memory(self, need: str) -> "LocalRows":
-        """Return these rows for work that cannot be spread over machines, or refuse `need`."""
+    def in_memory(self) -> "LocalRows":
+        """Return these rows for work that cannot be spread over machines."""
         if not isinstance(self, LocalRows):
-            raise CoveyError(f"{need} needs the table in memory, so it cannot run on Dask.")
+            raise CoveyError("This method needs the table in memory, so it cannot run on Dask.")
         return self
 
     def add_up(self, step: Step, *arguments: Any) -> Arrays:

@@ -63,6 +63,10 @@ class Clusterer(ClusterMixin, BaseEstimator, ABC):
         """Whether, with these parameters, the method measures categories itself."""
         return False
 
+    def _option_for_memory(self) -> str | None:
+        """Name the parameter, if any, whose value rules out Dask."""
+        return None
+
     def predict(self, X: Any) -> Ints:
         """Return the cluster of each row, or -1 for a row that is all blank."""
         return self.place(X).labels
@@ -86,6 +90,7 @@ class Clusterer(ClusterMixin, BaseEstimator, ABC):
     def _learn_input(self, X: Any, categorical: Collection[Hashable] | None = None) -> Matrix:
         """Check the table given to `fit`, and remember its columns."""
         if is_lazy(X):
+            check_runs_on_dask(self)
             X = self._lazy_input(X, None, categorical)
         if isinstance(X, Matrix):
             matrix = X if self.takes_categories else X.euclidean()
@@ -111,6 +116,7 @@ class Clusterer(ClusterMixin, BaseEstimator, ABC):
         """Check new rows, and encode them as the fitted ones were."""
         check_is_fitted(self)
         if is_lazy(X):
+            check_runs_on_dask(type(self)())
             return self._lazy_input(X, self.columns_)
         if isinstance(X, Matrix):
             matrix = X if self.takes_categories else X.euclidean()
@@ -130,7 +136,6 @@ class Clusterer(ClusterMixin, BaseEstimator, ABC):
         columns: tuple[Column, ...] | None,
         categorical: Collection[Hashable] | None = None,
     ) -> Matrix:
-        check_runs_on_dask(self)
         from covey.table.lazy import lazy_matrix, learn_columns
 
         columns = columns or learn_columns(X, categorical)
@@ -192,13 +197,14 @@ class Clusterer(ClusterMixin, BaseEstimator, ABC):
         return tags
 
 
-def check_runs_on_dask(estimator: object) -> None:
+def check_runs_on_dask(estimator: Any) -> None:
     """Refuse a method that needs every row in one memory, and name those that do not."""
-    if not getattr(estimator, "runs_on_dask", False):
+    is_able = getattr(estimator, "runs_on_dask", False)
+    if obstacle := estimator._option_for_memory() if is_able else type(estimator).__name__:
         able = [name for name, method in METHODS.items() if method.estimator_class().runs_on_dask]
         raise CoveyError(
-            f"{type(estimator).__name__} needs the whole table in memory, so it cannot run on Dask. "
-            f"These methods can: {', '.join(able)}."
+            f"{obstacle} needs the table in memory, so it cannot run on Dask. "
+            f"These methods can: {', '.join(able)}, with their default options."
         )
 
 

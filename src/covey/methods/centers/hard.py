@@ -12,9 +12,12 @@ from covey.methods.centers.lloyd import Descent, lloyd, mean_variance
 from covey.methods.centers.place import Errors, errors
 from covey.methods.centers.space import Space
 from covey.methods.centers.starts import Seeder, plus_plus, representatives, try_starts
+from covey.methods.centers.sweeps import hartigan_wong
 from covey.methods.checks import make_rng
 
-_SEARCHES = 2
+_SEARCHES = (2, 4)  # As many as the work allows, within these limits.
+_SEARCH_WORK = 2_000_000
+_FEW_ROWS_EACH = 200
 _SEARCH_TOL = 1e-4
 _SEARCH_ITERATIONS = 50
 
@@ -45,7 +48,7 @@ class HardClusterer(CenterClusterer):
 
     def _starts(self, sample: LocalRows, rng: np.random.Generator) -> list[Floats]:
         if self.n_init == "auto":
-            return search(sample, self.n_clusters, self._space, rng, self._seeders[self.init])
+            return [search(sample, self.n_clusters, self._space, rng, self._seeders[self.init])]
         return self._plain_starts(sample, int(self.n_init), rng)
 
     def _describe_fit(self, rows: Rows, fit: Errors) -> None:
@@ -58,17 +61,20 @@ def search(
     space: Space,
     rng: np.random.Generator,
     seeder: Seeder = plus_plus,
-) -> list[Floats]:
-    """Return good starts, best first: seeded, settled on the sample, and improved by breathing."""
+) -> Floats:
+    """Return the best centres that seeding, settling and breathing find on the sample."""
     least_shift = _SEARCH_TOL * mean_variance(sample, space)
+    work = sample.n_rows * (sample.n_columns + 8) * n_clusters
+    # With few rows, one row's pull on its centre counts, and Lloyd's iteration stops short.
+    polished = space.plain and sample.n_rows <= _FEW_ROWS_EACH * n_clusters
 
     def one_search(rows: LocalRows, own_rng: np.random.Generator) -> tuple[Floats, float]:
         def settle(centers: Floats) -> Floats:
-            return lloyd(rows, centers, space, _SEARCH_ITERATIONS, least_shift).centers
+            centers = lloyd(rows, centers, space, _SEARCH_ITERATIONS, least_shift).centers
+            return hartigan_wong(rows, centers, space, 1).centers if polished else centers
 
-        return breathe(
-            rows, settle(seeder(rows, n_clusters, space, own_rng)), space, settle, own_rng
-        )
+        seeds = settle(seeder(rows, n_clusters, space, own_rng))
+        return breathe(rows, seeds, space, settle, own_rng)
 
-    found = sorted(try_starts(sample, rng.spawn(_SEARCHES), one_search), key=lambda pair: pair[1])
-    return [found[0][0]]
+    n_searches = int(np.clip(_SEARCH_WORK // work, *_SEARCHES))
+    return min(try_starts(sample, rng.spawn(n_searches), one_search), key=lambda pair: pair[1])[0]

@@ -14,7 +14,7 @@ class Medians:
     """Sorts each column once, and then finds every cluster's median in one sweep of it."""
 
     def __init__(self, any_rows: Rows, space: Space) -> None:
-        rows = any_rows.in_memory("A median")
+        rows = any_rows.in_memory()
         self.rows, self.space = rows, space
         self.columns = np.flatnonzero(space.terms == ABSOLUTE).tolist()
         self.weights = np.array(rows.weights)

@@ -155,7 +155,7 @@ class FuzzyCMeans(CenterClusterer):
     def _starts(self, sample: LocalRows, rng: np.random.Generator) -> list[Floats]:
         count = _AUTO_STARTS if self.n_init == "auto" else int(self.n_init)
         searched = self.n_init == "auto" and self.init == "k-means++"
-        starts = search(sample, self.n_clusters, self._space, rng)[:1] if searched else []
+        starts = [search(sample, self.n_clusters, self._space, rng)] if searched else []
         return starts + self._plain_starts(sample, count - len(starts), rng)
 
     def _describe_fit(self, rows: Rows, fit: Errors) -> None:

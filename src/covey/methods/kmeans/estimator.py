@@ -128,6 +128,11 @@ class KMeans(HardClusterer):
         if self.trace and self.algorithm in _SWEEPS:
             raise CoveyError(f"trace=True follows Lloyd's algorithm, not {self.algorithm!r}.")
 
+    def _option_for_memory(self) -> str | None:
+        if self.trace:
+            return "trace=True"
+        return f"algorithm={self.algorithm!r}" if self.algorithm in _SWEEPS else None
+
     def _starts(self, sample: LocalRows, rng: np.random.Generator) -> list[Floats]:
         if self.trace and self.n_init == "auto":  # A search would leave nothing to watch.
             return self._plain_starts(sample, 1, rng)
@@ -135,7 +140,7 @@ class KMeans(HardClusterer):
 
     def _descend(self, rows: Rows, start: Floats, least_shift: float) -> Descent:
         if self.algorithm in _SWEEPS:
-            local = rows.in_memory(f"algorithm={self.algorithm!r}")
+            local = rows.in_memory()
             return _SWEEPS[self.algorithm](local, start, self._space, self.max_iter)
         return lloyd(rows, start, self._space, self.max_iter, least_shift)
 
@@ -146,7 +151,7 @@ class KMeans(HardClusterer):
         self.total_ss_ = self.inertia_ + self.between_ss_
         if self.trace:
             start = self._initial_centers
-            steps = trace_lloyd(rows.in_memory("trace=True"), start, self._space, self.n_iter_)
+            steps = trace_lloyd(rows.in_memory(), start, self._space, self.n_iter_)
             self.trace_ = [step.renumbered(np.argsort(self._tie_order)) for step in steps]
 
     def _between_ss(self, rows: Rows) -> float:

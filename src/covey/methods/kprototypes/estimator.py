@@ -163,6 +163,11 @@ class KPrototypes(HardClusterer):
                 "Medians cannot be updated row by row. Use algorithm='batch' with Gower."
             )
 
+    def _option_for_memory(self) -> str | None:
+        if self.metric == "gower":
+            return "metric='gower'"
+        return "algorithm='online'" if self.algorithm == "online" else None
+
     def _learn_space(self, rows: Rows) -> Rows:
         self._ranks = {}
         self._unranked = rows
@@ -174,7 +179,7 @@ class KPrototypes(HardClusterer):
                 if self.columns_[j].kind == "ordered":
                     self._ranks[j] = counts.cumsum() - (counts - 1) / 2
             rows = self._ranked_rows(rows)
-            spans = ranges(rows.in_memory("metric='gower'"))
+            spans = ranges(rows.in_memory())
             is_scaled = (self._terms() == ABSOLUTE) & (spans > 0)
             weights = self._column_weights(1.0) / np.where(is_scaled, spans, 1)
         self._space = self._make_space(rows.head(), weights)
@@ -222,7 +227,7 @@ class KPrototypes(HardClusterer):
     def _ranked_rows(self, rows: Rows) -> Rows:
         if not self._ranks:
             return rows
-        local = rows.in_memory("An ordered column under metric='gower'")
+        local = rows.in_memory()
         return local.like(self._ranked(local.values), local.weights)
 
     def _new_rows(self, matrix: Matrix) -> Rows:
@@ -236,7 +241,7 @@ class KPrototypes(HardClusterer):
 
     def _descend(self, rows: Rows, start: Floats, least_shift: float) -> Descent:
         if self.algorithm == "online":
-            return macqueen(rows.in_memory("algorithm='online'"), start, self._space, self.max_iter)
+            return macqueen(rows.in_memory(), start, self._space, self.max_iter)
         return lloyd(rows, start, self._space, self.max_iter, least_shift)
 
     def _describe_fit(self, rows: Rows, fit: Errors) -> None:

@@ -9,29 +9,51 @@ from covey.methods.centers.assign import assign
 from covey.methods.centers.place import errors
 from covey.methods.centers.space import Space
 from covey.methods.som.grid import Grid
+from covey.methods.som.passes import quality_step
+
+_LAST_RADIUS = 0.1
+_TEARING_RADIUS = 0.6  # Above it, neighbours pull each other too hard to part.
+_MOST_TORN = 0.24
 
 
 def train_batch(
-    rows: Rows, codes: Floats, space: Space, grid: Grid, radii: Floats, gaussian: bool
+    rows: Rows,
+    codes: Floats,
+    space: Space,
+    grid: Grid,
+    radii: Floats,
+    gaussian: bool,
+    guarded: bool,
 ) -> tuple[Floats, Floats]:
-    """Run an epoch at each radius; return the codes, and the squared error as each epoch began."""
+    """Run an epoch at each radius; return the codes, and the squared error as each epoch began.
+
+    A small radius lets the codes fit the rows closely, but tears the map. If `guarded`, the radius
+    stops shrinking once the topographic error reaches about a quarter.
+    """
     first_error = errors(rows, codes, space).within.sum()
-    changing_parts = []
+    changing_parts, least_radius = [], 0.0
     with stage("Training the map", len(radii)) as progress:
         for radius in radii:
+            if guarded and not least_radius and radius < _TEARING_RADIUS:
+                counts, _, torn = rows.add_up(quality_step, codes, space, grid.neighbors)
+                least_radius = radius if torn > _MOST_TORN * counts.sum() else 0.0
             totals = assign(rows, codes, space)
             present, offsets = totals.present, codes - space.origin
+            sums = np.where(present > 0, totals.sums, 0)  # An emptied unit may hold rounding.
             # The error is this plus the rows' own squares, which never change.
-            changing_parts.append((offsets * (present * offsets - 2 * totals.sums)).sum())
-            nearness = _nearness(grid.distances, radius, gaussian)
-            # einsum, not BLAS: its sums could depend on the number of threads.
-            sums, weights = (
-                np.einsum("uv,vj->uj", nearness, part) for part in (totals.sums, present)
-            )
+            changing_parts.append((offsets * (present * offsets - 2 * sums)).sum())
+            nearness = _nearness(grid.distances, max(radius, least_radius), gaussian)
+            # einsum, not BLAS, whose sums could depend on the number of threads.
+            sums, weights = (np.einsum("uv,vj->uj", nearness, part) for part in (sums, present))
             means = np.divide(sums, weights, out=offsets, where=weights > 0)
             codes = (space.origin + means).astype(codes.dtype)
             progress.advance()
     return codes, np.maximum(np.array(changing_parts) - changing_parts[0] + first_error, 0)
+
+
+def default_radii(grid: Grid, n_epochs: int) -> Floats:
+    """Shrink a Gaussian by the same share at each epoch, which leaves most for the fine work."""
+    return np.geomspace(_LAST_RADIUS, max(grid.default_radius / 2, 1), n_epochs)[::-1]
 
 
 def _nearness(distances: Floats, radius: float, gaussian: bool) -> Floats:

@@ -19,7 +19,7 @@ from covey.methods.centers.space import make_space
 from covey.methods.centers.starts import random_rows, representatives
 from covey.methods.centers.tables import by_column
 from covey.methods.checks import make_rng
-from covey.methods.som.batch import train_batch
+from covey.methods.som.batch import default_radii, train_batch
 from covey.methods.som.grid import MOST_UNITS, TOPOLOGIES, Grid, default_shape
 from covey.methods.som.grouping import GROUPINGS, group_units
 from covey.methods.som.online import train_online
@@ -28,7 +28,6 @@ from covey.methods.som.starts import principal_plane
 from covey.table.matrix import Matrix
 from covey.table.saved import Saved
 
-_FINAL_RADIUS = 0.25
 _USUAL_UNITS = 200  # Sets the size of blocks, which comes before the size of the map.
 
 
@@ -54,7 +53,8 @@ class SelfOrganizingMap(RowPasser):
     radius : float, (start, end) or None, default=None
         It shrinks evenly from start to end, in units of the grid; one number is the start, and the
         end is then 0. A larger end gives a smoother map and a larger quantisation error. None
-        starts where kohonen does and, in batch mode, spends more epochs at small radii.
+        is kohonen's default, except for a Gaussian in batch mode: that shrinks towards 0.1, and
+        stops if the topographic error reaches about a quarter.
     learning_rate : (start, end), default=(0.05, 0.01)
         For online training.
     init : {"pca", "sample"} or array of shape (n_units, n_columns), default="pca"
@@ -210,18 +210,22 @@ class SelfOrganizingMap(RowPasser):
         if isinstance(self.init, str):
             check_choice("init", self.init, ["pca", "sample"])
 
+    def _option_for_memory(self) -> str | None:
+        return "mode='online'" if self.mode == "online" else None
+
     def _train(self, rows: Rows, rng: np.random.Generator) -> tuple[Floats, Floats]:
         grid, gaussian = self.grid_, self.neighborhood == "gaussian"
         radius = _schedule("radius", grid.default_radius if self.radius is None else self.radius)
         if self.mode == "batch":
             radii = np.linspace(*radius, self.n_epochs, endpoint=False)
-            if self.radius is None and gaussian:
-                radii = np.geomspace(max(radius[0] / 2, 1), _FINAL_RADIUS, self.n_epochs)
-            return train_batch(rows, self._start(rows, rng), self._space, grid, radii, gaussian)
+            if guarded := self.radius is None and gaussian:
+                radii = default_radii(grid, self.n_epochs)
+            start = self._start(rows, rng)
+            return train_batch(rows, start, self._space, grid, radii, gaussian, guarded)
         rates = _schedule("learning_rate", self.learning_rate)
         if max(rates) > 1:
             raise CoveyError(f"learning_rate={self.learning_rate!r}, but it must not pass 1.")
-        local = rows.in_memory("mode='online'")
+        local = rows.in_memory()
         running = local.weights.cumsum()
 
         def draw() -> Ints:
