@@ -1,0 +1,171 @@
+"""Rows made ready for a metric, and the distances between them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+
+from covey.arrays import Bools, Floats, Ints
+from covey.compute.lanes import WIDTH
+from covey.compute.progress import stage
+from covey.compute.rows import block_spans, for_kernels
+from covey.compute.threads import run_each
+from covey.compute.tiles import aligned_empty
+from covey.distance.formulas import Formula, Lookup, Power, turned
+from covey.distance.kernels import add_by_group, find_nearest_two, write_distances
+
+Result = TypeVar("Result")
+
+# The work of a pair, in multiply-adds: finishing and storing it, and each column.
+_PAIR_WORK = 4
+_POWER_WORK = 200
+
+
+class Nearest(NamedTuple):
+    """Each row's nearest reference row (-1 for an empty row), its distance and the next one."""
+
+    position: Ints
+    distance: Floats
+    next_distance: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Points:
+    """Rows as a metric's formula reads them. `Metric.points` makes them.
+
+    A kernel measures them with ``distances_to(points.formula, points.tiles, t, points.values, i)``.
+    `formula_for(has_blanks)` gives the fastest formula for rows with or without blanks.
+    """
+
+    values: Floats
+    formula_for: Callable[[bool], Formula]
+    has_blanks: bool = False
+
+    @classmethod
+    def of_table(cls, distances: Floats) -> "Points":
+        """Return points that look their distances up, a row of the table for each."""
+        formula = Lookup(for_kernels(np.asarray(distances, dtype=np.float64)))
+        return cls(for_kernels(np.arange(len(distances), dtype=float)[:, None]), lambda _: formula)
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    @cached_property
+    def formula(self) -> Formula:
+        return self.formula_for(self.has_blanks)
+
+    @cached_property
+    def tiles(self) -> Floats:
+        """The rows as tiles by columns by `WIDTH`. Spare lanes repeat the last row."""
+        n_columns = self.values.shape[1]
+        n_whole, n_left = divmod(len(self), WIDTH)
+        tiles = aligned_empty((n_whole + bool(n_left), n_columns, WIDTH), np.float64)
+        by_row = tiles.transpose(0, 2, 1)
+        by_row[:n_whole] = self.values[: n_whole * WIDTH].reshape(n_whole, WIDTH, n_columns)
+        if n_left:
+            by_row[-1, :n_left], by_row[-1, n_left:] = self.values[-n_left:], self.values[-1]
+        return for_kernels(tiles)
+
+    @property
+    def is_empty(self) -> Bools:
+        """A mask of the rows that have no value to measure."""
+        return np.isnan(self.values).all(axis=1) if self.has_blanks else np.zeros(len(self), bool)
+
+    @property
+    def pair_work(self) -> int:
+        """Roughly the multiply-adds that one distance costs."""
+        per_column = _POWER_WORK if isinstance(self.formula, Power) else 1
+        return self.values.shape[1] * per_column + _PAIR_WORK
+
+    def take(self, rows: Any) -> "Points":
+        return Points(for_kernels(self.values[rows]), self.formula_for, self.has_blanks)
+
+    def to(self, others: "Points", n_jobs: int | None = None) -> Floats:
+        """Return the distances from these rows (down) to the others (across)."""
+        offsets = np.arange(len(self)) * len(others)
+        size = len(self) * len(others)
+        flat = self._write(others, np.zeros_like(offsets), offsets, size, n_jobs)
+        return flat.reshape(len(self), len(others))
+
+    def square(self, n_jobs: int | None = None) -> Floats:
+        """Return the distances between these rows. Call `check_fits` first."""
+        distances = self.to(self, n_jobs)
+        np.fill_diagonal(distances, 0)
+        return distances
+
+    def condensed(self, n_jobs: int | None = None) -> Floats:
+        """Return the distances in the order of SciPy's `pdist`. Call `check_fits` first."""
+        n = len(self)
+        return self._write(self, np.arange(1, n + 1), pair_offsets(n), n * (n - 1) // 2, n_jobs)
+
+    def nearest_two(self, others: "Points", n_jobs: int | None = None) -> Nearest:
+        """Find each row's nearest among the others. A tie goes to the first of them."""
+        found = Nearest(np.empty(len(self), np.intp), np.empty(len(self)), np.empty(len(self)))
+        formula, tiles = self._formula_with(others), others.tiles
+
+        def search(span: slice) -> None:
+            outputs = (part[span] for part in found)
+            find_nearest_two(formula, self.values[span], tiles, len(others), *outputs)
+
+        self.map_blocks(search, len(others), n_jobs)
+        if self.has_blanks:
+            empty = self.is_empty
+            found.position[empty] = -1
+            found.distance[empty] = found.next_distance[empty] = np.nan
+        return found
+
+    def sums_to(
+        self, others: "Points", weights: Floats, groups: Ints, n_groups: int, squared: bool = False
+    ) -> tuple[Floats, Floats]:
+        """Add up each row's weighted distances, or their squares, to each group of the others.
+
+        Row i of `groups` lists the groups that other i is in. Return the sums, rows by groups, and
+        each row's weighted sum of squared distances to all the others. It runs on one thread.
+        """
+        sums = aligned_empty((len(self.tiles), n_groups + 1, WIDTH), np.float64)
+        sums.fill(0)
+        formula = turned(self._formula_with(others))
+        weights, groups = for_kernels(weights), for_kernels(groups.astype(np.intp, copy=False))
+        add_by_group(formula, self.tiles, others.values, weights, groups, squared, sums)
+        by_row = sums.transpose(0, 2, 1).reshape(-1, n_groups + 1)[: len(self)]
+        return by_row[:, :-1], by_row[:, -1]
+
+    def map_blocks(
+        self, task: Callable[[slice], Result], n_others: int, n_jobs: int | None
+    ) -> list[Result]:
+        """Run a task that measures a span of these rows against `n_others`, and show progress."""
+        spans = block_spans(len(self), max(n_others, WIDTH) * self.pair_work // 2)
+        if len(spans) == 1:
+            return [task(spans[0])]
+        with stage("Measuring distances", len(spans)) as progress:
+
+            def run(span: slice) -> Result:
+                result = task(span)
+                progress.advance()
+                return result
+
+            return run_each(run, spans, n_jobs)
+
+    def _formula_with(self, others: "Points") -> Formula:
+        return self.formula_for(True) if others.has_blanks > self.has_blanks else self.formula
+
+    def _write(
+        self, others: "Points", firsts: Ints, offsets: Ints, size: int, n_jobs: int | None
+    ) -> Floats:
+        formula, tiles, out = self._formula_with(others), others.tiles, np.empty(size)
+
+        def write(span: slice) -> None:
+            places = firsts[span], offsets[span]
+            spare = np.empty(WIDTH)
+            write_distances(formula, self.values[span], tiles, len(others), *places, spare, out)
+
+        self.map_blocks(write, len(others), n_jobs)
+        return out
+
+
+def pair_offsets(n_rows: int) -> Ints:
+    """Return offsets such that pair (i, j), with i < j, is at offsets[i] + j in condensed order."""
+    rows = np.arange(n_rows)
+    return rows * (2 * n_rows - rows - 3) // 2 - 1
