@@ -6,9 +6,9 @@ import time
 import tracemalloc
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
-SECONDS_EACH = 3.0
+SECONDS_EACH = 4.0
 MOST_ROUNDS = 25
 SHORT_SECONDS = 0.05
 LONG_SECONDS = 8.0
@@ -42,6 +42,11 @@ class SelfTimed:
     seconds: float
 
 
+class _Cost(NamedTuple):
+    seconds: float
+    waited: float  # With whatever a self-timed runner leaves out.
+
+
 def run(race: Race) -> bool:
     """Print the race's median times and ratio; return whether all the answers agreed."""
     print(f"\n{race.title}")
@@ -50,9 +55,7 @@ def run(race: Race) -> bool:
         if name == "covey" and race.needs_peer and not runners:
             return True
         try:
-            answers[name], warm_up[name] = _time(runner)
-            if warm_up[name] < LONG_SECONDS / 4:  # The first run also imports and compiles.
-                warm_up[name] = _time(runner)[1]
+            answers[name], warm_up[name] = _warm_up(runner)
             runners[name] = runner
         except (ImportError, PeerAbsentError) as error:
             print(f"  {name:24} absent ({error})")
@@ -66,24 +69,37 @@ def run(race: Race) -> bool:
     if seconds and race.target:
         ratio = min(seconds.values()) / ours
         outcome = "met" if ratio >= race.target else "SHORT"
-        print(f"  ratio {ratio:.1f}, target {race.target:g}: {outcome}")
+        print(f"  ratio {ratio:.2f}, target {race.target:.3g}: {outcome}")
     return all(agreed.values())
 
 
 def _interleave(
-    runners: dict[str, Callable[[], Any]], warm_up: dict[str, float]
+    runners: dict[str, Callable[[], Any]], warm_up: dict[str, _Cost]
 ) -> dict[str, float]:
     # A peer that runs for many seconds gains nothing from a warm-up, so that run is its time.
-    slow = {name for name in runners if warm_up[name] > LONG_SECONDS and name != "covey"}
-    times = {name: [warm_up[name]] if name in slow else [] for name in runners}
+    slow = {name for name in runners if warm_up[name].waited > LONG_SECONDS and name != "covey"}
+    times = {name: [warm_up[name].seconds] if name in slow else [] for name in runners}
     for _ in range(MOST_ROUNDS):
         for name, runner in runners.items():
-            if sum(times[name]) < SECONDS_EACH:
+            if len(times[name]) * warm_up[name].waited < SECONDS_EACH:
                 _wait_for_idle_threads()
-                if warm_up[name] < SHORT_SECONDS:  # Or the time would be that of refilling caches.
+                if (
+                    warm_up[name].waited < SHORT_SECONDS
+                ):  # Or the time would be that of refilling caches.
                     runner()
                 times[name].append(_time(runner)[1])
     return {name: statistics.median(values) for name, values in times.items()}
+
+
+def _warm_up(runner: Callable[[], Any]) -> tuple[Any, _Cost]:
+    """Return the answer and the cost of a run; a short one is run twice, to import and compile."""
+    for _ in range(2):
+        began = time.perf_counter()
+        answer, seconds = _time(runner)
+        waited = time.perf_counter() - began
+        if waited > LONG_SECONDS:
+            break
+    return answer, _Cost(seconds, waited)
 
 
 def _wait_for_idle_threads() -> None:

@@ -180,7 +180,7 @@ class Clusterer(ClusterMixin, BaseEstimator, ABC):
             if reset:
                 self.n_features_in_ = X.shape[1]
             if X.shape[1] == self.n_features_in_:
-                return X
+                return np.ascontiguousarray(X)
         if is_dataframe(X):
             X = as_frame(X)
             for name, cells in X.infer_objects().items():
@@ -212,13 +212,7 @@ def _is_ready(X: Any) -> bool:
     """Tell whether scikit-learn's validation, which outlasts a small fit, has nothing to do."""
     if type(X) is not np.ndarray or X.dtype not in (np.float64, np.float32):
         return False
-    return (
-        X.ndim == 2
-        and X.size > 0
-        and X.flags.c_contiguous
-        and math.isfinite(X.min())
-        and math.isfinite(X.max())
-    )
+    return X.ndim == 2 and X.size > 0 and math.isfinite(X.min()) and math.isfinite(X.max())
 
 
 def _may_hold_categories(X: Any) -> bool:

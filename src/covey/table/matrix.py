@@ -16,6 +16,7 @@ UNSEEN = -1.0
 """The code of a level that a column has never met. It matches no known level."""
 
 MOST_INDICATORS = 32
+_CACHED_ROWS = 4096
 
 Kind = Literal["number", "category", "ordered"]
 
@@ -46,16 +47,17 @@ class Column:
             )
         if cells.dtype.kind in "iuf" and not categorical:
             return cls(cells.name)
-        if isinstance(cells.dtype, pd.CategoricalDtype):
-            codes, found = cells.cat.codes.to_numpy(), cells.cat.categories
-            if cells.cat.ordered and not categorical:
-                return cls(cells.name, "ordered", tuple(found.tolist()))
-            order = np.arange(len(found))
-        else:
-            codes, found = cells.factorize()
+        codes, found = _factorize(cells)
+        if not isinstance(cells.dtype, pd.CategoricalDtype):
             order = (found.astype(str) if found.dtype == object else found).argsort()
-        counts = np.bincount(codes[codes >= 0], minlength=len(found))[order]
-        common = np.sort(np.argsort(-counts, kind="stable")[:MOST_INDICATORS])
+        elif cells.cat.ordered and not categorical:
+            return cls(cells.name, "ordered", tuple(found.tolist()))
+        else:
+            order = np.arange(len(found))
+        common = np.arange(len(found))
+        if len(found) > MOST_INDICATORS:
+            counts = np.bincount(codes[codes >= 0], minlength=len(found))[order]
+            common = np.sort(np.argsort(-counts, kind="stable")[:MOST_INDICATORS])
         return cls(cells.name, "category", tuple(found[order].tolist()), tuple(common.tolist()))
 
     def encode(self, cells: pd.Series) -> Floats:
@@ -65,11 +67,13 @@ class Column:
                 return cells.to_numpy(dtype=np.float64, na_value=np.nan)
             except (TypeError, ValueError) as error:
                 raise CoveyError(f"Column {self.name!r} must hold numbers: {error}.") from None
-        codes, found = cells.factorize()
+        codes, found = _factorize(cells)
         known = {level: code for code, level in enumerate(self.levels)}
         # An unknown level has no place in an order, so there it counts as a blank.
         unknown = UNSEEN if self.kind == "category" else np.nan
-        return np.array([*(known.get(level, unknown) for level in found.tolist()), np.nan])[codes]
+        return np.array([*(known.get(level, unknown) for level in found.tolist()), np.nan]).take(
+            codes
+        )
 
     def decode(self, values: Floats) -> Any:
         """Return encoded values as numbers or levels."""
@@ -94,12 +98,18 @@ class Matrix:
     @classmethod
     def encode(cls, frame: pd.DataFrame, columns: Sequence[Column]) -> "Matrix":
         """Encode a frame whose columns come in the order of `columns`."""
-        values = np.empty(frame.shape)
-        for j, (column, (_, cells)) in enumerate(zip(columns, frame.items(), strict=True)):
-            encoded = column.encode(cells)
-            if np.isinf(encoded).any():
+        return cls._of_series([cells for _, cells in frame.items()], columns)
+
+    @classmethod
+    def _of_series(cls, series: list[pd.Series], columns: Sequence[Column]) -> "Matrix":
+        encoded = [column.encode(cells) for column, cells in zip(columns, series, strict=True)]
+        for column, cells in zip(columns, encoded, strict=True):
+            if column.kind == "number" and np.isinf(cells).any():
                 raise CoveyError(f"Column {column.name!r} holds infinity. Blank or fix that cell.")
-            values[:, j] = encoded
+        values = np.empty((len(series[0]), len(series)))
+        for start in range(0, len(values), _CACHED_ROWS):
+            span = slice(start, start + _CACHED_ROWS)
+            np.stack([cells[span] for cells in encoded], axis=1, out=values[span])
         return cls(values, tuple(columns))
 
     def __len__(self) -> int:
@@ -196,8 +206,25 @@ def as_matrix(data: Any, categorical: Collection[Hashable] | None = None) -> Mat
     wanted = [categorical] if isinstance(categorical, str) else categorical
     chosen = [_name_of(key, names) for key in (() if wanted is None else wanted)]
     check_columns(chosen, names, "categorical")
-    columns = [Column.learn(cells, categorical=name in chosen) for name, cells in frame.items()]
-    return Matrix.encode(frame, columns)
+    series = [_coded_once(cells) for _, cells in frame.items()]
+    columns = [Column.learn(cells, categorical=cells.name in chosen) for cells in series]
+    return Matrix._of_series(series, columns)
+
+
+def _coded_once(cells: pd.Series) -> pd.Series:
+    """Turn text into a categorical: matching it is slow, and learning and encoding both need to."""
+    if not isinstance(cells.dtype, pd.StringDtype):
+        return cells
+    codes, found = cells.array.factorize()
+    levels = pd.CategoricalDtype(found)
+    coded = pd.Categorical.from_codes(codes, dtype=levels, validate=False)
+    return pd.Series(coded.reorder_categories(levels.categories.sort_values()), name=cells.name)
+
+
+def _factorize(cells: pd.Series) -> tuple[Any, pd.Index]:
+    if isinstance(cells.dtype, pd.CategoricalDtype):
+        return cells.array.codes, cells.dtype.categories
+    return cells.factorize()
 
 
 def _name_of(key: Hashable, names: list[Hashable]) -> Hashable:

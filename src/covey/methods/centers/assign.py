@@ -107,7 +107,7 @@ def _assign_block(
     for start in range(0, n_doubtful, WIDTH):
         count = min(WIDTH, n_doubtful - start)
         gather_tile(tile, values, bounds.doubtful, start, count)
-        tile_costs(tile, centers, space, costs)
+        simple = tile_costs(tile, centers, space, costs)
         nearest, least, next_least = nearest_two(costs)
         store(found, (0, 0), nearest)
         store(found, (1, 0), sqrt(next_least) * (1 - margin) - sqrt(least) * (1 + margin))
@@ -123,10 +123,9 @@ def _assign_block(
             bounds.limits[row] = found[1, lane] + bounds.travel[label] * (1 - margin)
             if restart or label != bounds.labels[row]:
                 if not restart:
-                    add_row(
-                        totals, np.uint32(bounds.labels[row]), values, row, -weights[row], space
-                    )
-                add_row(totals, label, values, row, weights[row], space)
+                    left = np.uint32(bounds.labels[row])
+                    add_row(totals, left, values, row, -weights[row], space, simple)
+                add_row(totals, label, values, row, weights[row], space, simple)
                 bounds.labels[row] = label
 
 

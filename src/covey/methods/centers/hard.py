@@ -15,8 +15,9 @@ from covey.methods.centers.starts import Seeder, plus_plus, representatives, try
 from covey.methods.centers.sweeps import hartigan_wong
 from covey.methods.checks import make_rng
 
-_SEARCHES = (2, 4)  # As many as the work allows, within these limits.
-_SEARCH_WORK = 2_000_000
+# Small tables and large k have many optima of nearly the same error, so they get more searches.
+_SMALL_WORK = 600_000
+_LARGE_K = 20
 _FEW_ROWS_EACH = 200
 _SEARCH_TOL = 1e-4
 _SEARCH_ITERATIONS = 50
@@ -76,5 +77,5 @@ def search(
         seeds = settle(seeder(rows, n_clusters, space, own_rng))
         return breathe(rows, seeds, space, settle, own_rng)
 
-    n_searches = int(np.clip(_SEARCH_WORK // work, *_SEARCHES))
+    n_searches = 4 if work < _SMALL_WORK or n_clusters >= _LARGE_K else 2
     return min(try_starts(sample, rng.spawn(n_searches), one_search), key=lambda pair: pair[1])[0]

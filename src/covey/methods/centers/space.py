@@ -47,11 +47,12 @@ def make_space(
 
 
 @helper
-def tile_costs(tile: Floats, centers: Floats, space: Space, out: Floats) -> None:
-    """Write to out[c] the costs of the tile's rows at centre c."""
+def tile_costs(tile: Floats, centers: Floats, space: Space, out: Floats) -> bool:
+    """Write to out[c] the costs at centre c; return whether the tile is plain and has no blank."""
     if space.plain:
-        squared_distances(tile, centers, has_blanks(tile), out)
-        return
+        blanks = has_blanks(tile)
+        squared_distances(tile, centers, blanks, out)
+        return not blanks
     for c in range(len(centers)):
         cost = full(0, tile)
         for j in range(centers.shape[1]):
@@ -62,6 +63,7 @@ def tile_costs(tile: Floats, centers: Floats, space: Space, out: Floats) -> None
                 term = gap * gap if space.terms[j] == SQUARED else absolute(gap)
                 cost = fma(term, space.weights[j], cost)
         store(out, (c, 0), cost)
+    return False
 
 
 @helper

@@ -150,6 +150,6 @@ def _move(
     space: Space,
 ) -> None:
     for c, weight in (np.intp(labels[row]), -weights[row]), (np.intp(target), weights[row]):
-        add_row(totals, c, values, row, weight, space)
+        add_row(totals, c, values, row, weight, space, False)
         recenter(centers, c, totals, space)
     labels[row], alternatives[row] = target, labels[row]

@@ -33,19 +33,26 @@ class Totals(NamedTuple):
 
 
 @helper
-def add_row(totals: Totals, c: int, values: Floats, row: int, weight: float, space: Space) -> None:
-    """Add a row to cluster c, or take it out with a negative weight."""
+def add_row(
+    totals: Totals, c: int, values: Floats, row: int, weight: float, space: Space, simple: bool
+) -> None:
+    """Add a row to cluster c, or take it out with a negative weight.
+
+    `simple` promises a plain space and no blank, which spares the tests on each cell.
+    """
     n_columns = values.shape[1]
     step = np.float64(weight > 0) - np.float64(weight < 0)
-    totals.mass[c, n_columns] += weight
-    totals.count[c, n_columns] += step
+    totals.mass[c, np.uintp(n_columns)] += weight
+    totals.count[c, np.uintp(n_columns)] += step
+    if simple:
+        for j in range(n_columns):
+            totals.sums[c, j] += weight * (values[row, j] - space.origin[j])
+        return
     for j in range(n_columns):
         value = values[row, j]
         if value != value:
             totals.mass[c, j] += weight
             totals.count[c, j] += step
-        elif space.plain:
-            totals.sums[c, j] += weight * (value - space.origin[j])
         elif space.terms[j] != MISMATCH:
             totals.sums[c, space.slots[j]] += weight * (value - space.origin[j])
         elif value >= 0:

@@ -33,10 +33,13 @@ class Step(NamedTuple):
 
 def fuzzy_step(rows: Rows, centers: Floats, origin: Floats, m: float) -> Step:
     """Take one plain step. Sums are kept about `origin`, so that an offset costs no precision."""
-    sums, mass, objective = rows.add_up(_sums_step, centers.astype(rows.dtype), origin, m)
+    sums, mass, objective = rows.add_up(
+        _sums_step, centers.astype(rows.dtype, copy=False), origin, m
+    )
     present = mass[:, -1:] + mass[:, :-1]
-    moved = np.divide(sums, present, out=centers - origin, where=present > 0)
-    return Step(objective, moved + origin, math.sqrt(objective * len(origin) / present.sum()))
+    # A centre that no value pulls stays where it is.
+    moved = np.divide(sums, present, out=centers - origin, where=present > 0) + origin
+    return Step(objective, moved, math.sqrt(objective * len(origin) / present.sum()))
 
 
 def memberships(rows: Rows, centers: Floats, m: float) -> Floats:
