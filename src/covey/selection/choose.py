@@ -94,8 +94,8 @@ def choose_k(
     final = candidates.final_fit(choice.k, matrix, weights)
     labels = {k: candidates.fits[k].labels for k in candidates.fitted_ks}
     labels[choice.k] = final.labels[sample.rows]
-    saving = error_saving(candidates.method, choice.k, seen, verdict_rng)
-    verdict = grade(found, labels[choice.k][seen.source], saving)
+    chosen = labels[choice.k][seen.source]
+    verdict = grade(found, chosen, error_saving(candidates.method, chosen, seen, verdict_rng))
     return Selection(
         best_k=choice.k,
         reason=choice.reason,

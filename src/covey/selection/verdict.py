@@ -1,25 +1,27 @@
 """Whether the clusters are real: strong, fair, weak or none."""
 
+from dataclasses import replace
 from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from covey.arrays import Floats, Ints
+from covey.arrays import Ints
 from covey.compute.progress import stage
 from covey.methods.checks import count_distinct
 from covey.selection.copies import Observations
-from covey.selection.fitting import Fit, k_parameter
+from covey.selection.fitting import Fit, configure, k_parameter
 from covey.selection.references import lumps
 from covey.selection.scan import scan
 from covey.selection.survey import Survey
-from covey.table.matrix import Matrix
 
 STRONG_AGREEMENT = 0.9
 FAIR_AGREEMENT = 0.6
 FAIR_SAVING = 0.2
 
 _REFERENCES = 4
+_STARTS = 4
+_EXACT = 1e-12
 # A lump's log error strays this far from that of its references: by its shape, and by chance.
 _BY_SHAPE, _BY_CHANCE = 0.05, 1.5
 _LEAST_Z = 2.0
@@ -39,27 +41,29 @@ class Saving(NamedTuple):
     is_clear: bool = False
 
 
-def error_saving(method: Any, k: int, seen: Observations, rng: np.random.Generator) -> Saving:
-    """Run the method on the table, and on tables like it that are one lump."""
+def error_saving(method: Any, labels: Ints, seen: Observations, rng: np.random.Generator) -> Saving:
+    """Compare the observations' clusters with the method's on similar tables that are one lump."""
+    k = _count_clusters(labels)
     if not k_parameter(method) or not 1 < k < count_distinct(seen.matrix.values, None, k + 1):
         return Saving()
+    if getattr(method, "n_init", None) == "auto":  # One lump has no hidden optimum to search for.
+        method = configure(method, n_init=_STARTS)
     weights = seen.mass if np.ptp(seen.mass) else None
-    logs = []
-    with stage("Testing the clusters", _REFERENCES + 1) as progress:
-        for matrix in seen.matrix, *islice(lumps(seen.matrix, rng), _REFERENCES):
-            logs.append(_log_unexplained(method, k, matrix, weights))
+    references = []
+    with stage("Testing the clusters", _REFERENCES) as progress:
+        for lump in islice(lumps(seen.matrix, rng), _REFERENCES):
+            references += map(_log_unexplained, scan(method, lump, weights, [k]).fits.values())
             progress.advance()
-    own, *references = logs
-    if not (references := [log for log in references if not np.isnan(log)]):
+    if not references:
         return Saving()
-    drop = np.mean(references) - own
+    drop = np.mean(references) - _log_unexplained(Fit(None, seen.matrix, weights, labels))
     bar = max(_BY_SHAPE + _BY_CHANCE / np.sqrt(seen.mass.sum()), _LEAST_Z * np.std(references))
     return Saving(float(1 - np.exp(-drop)), bool(drop > bar))
 
 
 def grade(found: Survey, labels: Ints, saving: Saving) -> Verdict:
     """Grade the clusters that `labels` gives the observations."""
-    k = len(np.unique(labels[labels >= 0]))
+    k = _count_clusters(labels)
     tighter = saving.is_clear and found.n_lumps > 1
     if not (found.has_valley or tighter):
         return Verdict(
@@ -96,10 +100,11 @@ def _finding(found: Survey, k: int, *, follows: bool) -> str:
     )
 
 
-def _log_unexplained(method: Any, k: int, matrix: Matrix, weights: Floats | None) -> float:
-    """Return the log of the share of the squares that the clusters leave; NaN if none form."""
-    result = scan(method, matrix, weights, [k]).fits.get(k)
-    if result is None:
-        return np.nan
-    whole = Fit(None, matrix, weights, np.minimum(result.labels, 0))
-    return float(np.log(max(result.within_ss() / (whole.within_ss() or 1), 1e-12)))
+def _log_unexplained(clusters: Fit) -> float:
+    """Return the log of the share of the squares that remains within the clusters."""
+    whole = replace(clusters, labels=np.minimum(clusters.labels, 0))
+    return float(np.log(max(clusters.within_ss() / (whole.within_ss() or 1), _EXACT)))
+
+
+def _count_clusters(labels: Ints) -> int:
+    return len(np.unique(labels[labels >= 0]))
