@@ -115,3 +115,10 @@ def test_cells_read_again_for_a_saved_model_give_the_same_matrix(cells, role):
     )
     encoder = Encoder.import_state(Saved(prepared.encoder.export_state()))
     assert_array_equal(encode(encoder, frame).matrix.values, prepared.matrix.values)
+
+
+@pytest.mark.parametrize("name", ["Annual Spend", "annual.spend", "AnnualSpend"])
+def test_a_name_is_matched_however_its_words_are_joined(name):
+    prepared = prepare(pd.DataFrame({"annual_spend": [1.5, 2.5, 4]}))
+    encoded = encode(prepared.encoder, pd.DataFrame({name: [2.5]}))
+    assert encoded.matrix.values[0] == prepared.matrix.values[1]

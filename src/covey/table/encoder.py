@@ -11,7 +11,7 @@ import pandas as pd
 from covey.arrays import Bools, Floats, Ints
 from covey.errors import CoveyError
 from covey.table.cells.column import as_numbers
-from covey.table.cells.text import as_text, fold, is_number
+from covey.table.cells.text import as_text, fold, fold_name, is_number
 from covey.table.feature import Feature
 from covey.table.frames import check_columns
 from covey.table.matrix import Matrix
@@ -47,9 +47,9 @@ class Encoder:
         numbers, levels = set(), {}
         for part in self.parts:
             if all(map(is_number, part.column.levels)):
-                numbers.add(fold(part.name))
+                numbers.add(fold_name(part.name))
             else:
-                levels[fold(part.name)] = set(map(fold, part.column.levels))
+                levels[fold_name(part.name)] = set(map(fold, part.column.levels))
         return Expected(numbers, levels, self.decimal)
 
     def select(self, names: Iterable[Hashable]) -> "Encoder":
@@ -99,9 +99,11 @@ class Encoder:
         return cls(tuple(map(Feature.import_state, columns, scalings)), decimal)
 
     def _find(self, present: pd.Index) -> list[Hashable]:
-        """Match each column by its name, or else by a name that differs only in case or padding."""
-        spare = {fold(name): name for name in present.difference(self.features, sort=False)}
-        found = [name if name in present else spare.get(fold(name), name) for name in self.features]
+        """Match each column by its name, or else by a name that differs only in case or spacing."""
+        spare = {fold_name(name): name for name in present.difference(self.features, sort=False)}
+        found = [
+            name if name in present else spare.get(fold_name(name), name) for name in self.features
+        ]
         absent = [name for name in found if name not in present]
         if len(absent) > 1:
             raise CoveyError(

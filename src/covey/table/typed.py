@@ -9,7 +9,7 @@ import pandas as pd
 from covey.compute.threads import run_each
 from covey.errors import CoveyError
 from covey.table.cells.column import Reading, Typed, type_column
-from covey.table.cells.text import as_text, fold
+from covey.table.cells.text import as_text, fold_name
 from covey.table.wording import RowNamer, counted, listed
 
 _THREADS_FROM_ROWS = 20_000
@@ -75,7 +75,7 @@ def type_table(
 def _read(
     cells: pd.Series, name_row: RowNamer, conventions: Conventions, decimal: str = "."
 ) -> Typed:
-    name, expected = fold(cells.name), conventions.expected
+    name, expected = fold_name(cells.name), conventions.expected
     reading = Reading(
         name_row,
         decimal=conventions.decimal or decimal,

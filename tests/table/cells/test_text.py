@@ -9,7 +9,7 @@ from covey.table.read import as_source
 def test_the_commonest_spelling_of_a_level_wins(read_cells):
     decomposed = unicodedata.normalize("NFD", "São Paulo")
     values, notes = read_cells(
-        ["SÃO PAULO", decomposed, " São\xa0 Paulo\u200b", "Lima", "Ｌima", "Lima"]
+        ["SÃO PAULO", decomposed, " São\xa0 Paulo\u200b", "Lima", "Ｌima.", "Lima"]
     )
     assert values.tolist() == ["São Paulo"] * 3 + ["Lima"] * 3
     assert "'SÃO PAULO' as 'São Paulo'" in notes

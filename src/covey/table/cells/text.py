@@ -50,8 +50,14 @@ def tidy(text: str) -> str:
 
 
 def fold(cell: object) -> str:
-    """Return what all the spellings of one level or name have in common."""
-    return unicodedata.normalize("NFKC", tidy(as_text(cell))).casefold()
+    """Return what all the spellings of one level have in common."""
+    folded = unicodedata.normalize("NFKC", tidy(as_text(cell))).casefold()
+    return folded.removesuffix(".") if folded[-2:-1].isalpha() else folded
+
+
+def fold_name(name: object) -> str:
+    """Return what ``Annual Spend``, ``annual_spend`` and R's ``annual.spend`` have in common."""
+    return re.sub(r"[ _.-]", "", fold(name))
 
 
 def matches(text: Text, pattern: str) -> Bools:

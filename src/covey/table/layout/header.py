@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from covey.arrays import Bools
-from covey.table.cells.text import fold
+from covey.table.cells.text import fold_name
 from covey.table.layout.block import Block
 
 _MOST_TITLE_ROWS = 25
@@ -40,7 +40,7 @@ class Top:
         """Return the position of the header, or None, and that of the first row after it."""
         if known_names:
             for i, row in enumerate(self.block.text[:_MOST_TITLE_ROWS]):
-                if 2 * len({fold(cell) for cell in row}.intersection(known_names)) > len(
+                if 2 * len({fold_name(cell) for cell in row}.intersection(known_names)) > len(
                     known_names
                 ):
                     return i, i + 1
