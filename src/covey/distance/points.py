@@ -21,6 +21,7 @@ Result = TypeVar("Result")
 # The work of a pair, in multiply-adds: finishing and storing it, and each column.
 _PAIR_WORK = 4
 _POWER_WORK = 200
+_SUM_WORK = 50
 
 
 class Nearest(NamedTuple):
@@ -133,10 +134,14 @@ class Points:
         return by_row[:, :-1], by_row[:, -1]
 
     def map_blocks(
-        self, task: Callable[[slice], Result], n_others: int, n_jobs: int | None
+        self, task: Callable[[slice], Result], n_others: int, n_jobs: int | None, n_sums: int = 0
     ) -> list[Result]:
-        """Run a task that measures a span of these rows against `n_others`, and show progress."""
-        spans = block_spans(len(self), max(n_others, WIDTH) * self.pair_work // 2)
+        """Run a task that measures a span of these rows against `n_others`, and show progress.
+
+        A task that keeps many sums for each row gets shorter spans, which bounds its memory.
+        """
+        work = max(n_others, WIDTH) * self.pair_work // 4
+        spans = block_spans(len(self), max(work, int(n_sums) * _SUM_WORK))
         if len(spans) == 1:
             return [task(spans[0])]
         with stage("Measuring distances", len(spans)) as progress:
