@@ -36,7 +36,7 @@ def select(table: pd.DataFrame) -> Selection:
 
 def hits(name: str, table: pd.DataFrame, true_k: int) -> dict:
     selection = select(table)
-    rivals = {index: selection.votes.fillna(0).get(index) == true_k for index in RIVALS}
+    rivals = {index: selection.votes.get(index) == true_k for index in RIVALS}
     return {"family": name, "covey": selection.best_k == true_k, **rivals, **_grades(selection)}
 
 

@@ -70,6 +70,7 @@ def test_the_table_votes_elbow_and_labels_describe_the_same_fits(blobs):
     widths = [silhouette_score(X, selection.labels[k]) for k in FEW]
     assert_allclose(selection.table["silhouette"], widths)
     assert selection.votes[["silhouette", "ch", "gap"]].tolist() == [3, 3, 3]
+    assert selection.table[["kl", "hartigan"]].notna().all(axis=None)
     assert_allclose(
         selection.elbow[[1, 3]], [len(X) * X.var(0).sum(), selection.estimator.inertia_]
     )
@@ -134,6 +135,7 @@ def test_a_scan_of_eight_rows_marks_what_is_undefined(rng):
     assert selection.table["silhouette"].loc[2:7].notna().all()
     assert selection.table["silhouette"].loc[[1, 9, 10]].isna().all()
     assert 2 <= selection.best_k < 8
+    assert "k=1" in selection.undefined["silhouette"]
     assert selection.elbow[8] == pytest.approx(0)
     assert "8 distinct rows" in selection.notes[0]
 

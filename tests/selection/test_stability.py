@@ -16,10 +16,10 @@ def test_separate_groups_come_back_every_time(estimator, blobs):
 def test_each_cluster_is_judged_by_itself(blobs):
     X, groups = blobs((300, 40), [(0, 0), (30, 0)])
     model = KMeans(5, random_state=0).fit(X)
-    jaccard = stability(X, model).jaccard
+    result = stability(X, model)
     far = model.labels_[groups == 1][0]
-    assert jaccard[far] == 1
-    assert (jaccard.drop(far) < 0.8).all()
+    assert result.jaccard[far] == 1
+    assert (result.words.drop(far) != "highly stable").all()
 
 
 def test_the_overlap_is_jaccards(blobs):

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from covey.arrays import Floats
 from covey.methods.checks import count_distinct
@@ -11,7 +12,7 @@ from covey.selection.copies import Observations
 from covey.selection.fitting import Fit, fit
 from covey.selection.restart import extend_to, follow_groups
 from covey.selection.sample import Sample
-from covey.selection.scan import scan, with_one_fuzziness
+from covey.selection.scan import errors, scan, with_one_fuzziness
 from covey.selection.survey import Survey
 from covey.table.matrix import Matrix
 
@@ -20,7 +21,7 @@ USUAL_KS = range(2, 16)
 
 @dataclass(frozen=True)
 class Candidates:
-    """Fits to the sample, by k. They include k=1, and lack any of `ks` that was impossible.
+    """Fits to the sample, by k. They include k=1 and the neighbours of `ks`, where possible.
 
     `whole` is the fit to all the rows, if there is one already.
     """
@@ -35,6 +36,9 @@ class Candidates:
     def fitted_ks(self) -> list[int]:
         return [k for k in self.ks if k in self.fits]
 
+    def elbow(self) -> pd.Series:
+        return errors({k: self.fits[k] for k in (1, *self.fitted_ks) if k})
+
     def final_fit(self, k: int, matrix: Matrix, weights: Floats | None) -> Fit:
         return self.whole or extend_to(matrix, weights, self.method, self.fits[k], k)
 
@@ -44,11 +48,13 @@ def scan_candidates(
 ) -> Candidates:
     """Fit the method at each of `ks`, or, given None, at enough values to cover the groups."""
     top = max(USUAL_KS[-1], found.n_lumps + 1) if ks is None else ks[-1]
-    n_distinct = count_distinct(sample.matrix.values, None, enough=top)
-    ks = ks or list(range(USUAL_KS[0], max(n_distinct, USUAL_KS[0]) + 1))
+    n_distinct = count_distinct(sample.matrix.values, None, enough=top + 1)
+    ks = ks or list(range(USUAL_KS[0], np.clip(n_distinct, USUAL_KS[0], top) + 1))
     possible = [k for k in ks if k <= n_distinct] or ks[:1]
     method = with_one_fuzziness(method, sample.matrix, sample.weights, possible[-1])
-    fits, refusals = scan(method, sample.matrix, sample.weights, sorted({1, *possible}))
+    # Several indices compare each k with its neighbours.
+    beside = [k for k in (ks[0] - 1, ks[-1] + 1) if len(ks) > 1 and 1 < k <= n_distinct]
+    fits, refusals = scan(method, sample.matrix, sample.weights, sorted({1, *possible, *beside}))
 
     notes = []
     if possible != ks:

@@ -18,7 +18,6 @@ from covey.selection.points import as_points
 from covey.selection.recommend import recommend
 from covey.selection.result import Selection
 from covey.selection.sample import draw_sample
-from covey.selection.scan import errors
 from covey.selection.survey import survey
 from covey.selection.verdict import error_saving, grade
 from covey.table.matrix import Matrix
@@ -105,7 +104,7 @@ def choose_k(
         table=indices.table,
         undefined=indices.undefined,
         votes=indices.votes,
-        elbow=errors(candidates.fits).loc[1:],
+        elbow=candidates.elbow(),
         labels=pd.DataFrame(labels, index=sample.rows).rename_axis(index="row", columns="k"),
         fit=final,
         notes=sample.notes + candidates.notes + indices.notes,

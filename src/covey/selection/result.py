@@ -57,12 +57,10 @@ class Selection(Summarized):
             "Runners-up": ", ".join(map(str, self.runners_up)) or "none close",
             "Verdict": self.verdict,
         }
-        voters = self.votes.dropna().astype(int)
-        by_k = voters.index.to_series().groupby(voters.to_numpy())
+        by_k = self.votes.index.to_series().groupby(self.votes)
         tally = pd.DataFrame({"votes": by_k.size(), "indices": by_k.agg(", ".join)})
-        shown = [name for name in ("silhouette", "ch", "db", "gap") if name in self.table]
         tables = {
-            "Main indices": self.table[shown].assign(error=self.elbow),
+            "Main indices": self.table[["silhouette", "ch", "db", "gap"]].assign(error=self.elbow),
             "Votes": tally.rename_axis("k"),
         }
         notes = [self.reason, self.verdict_reason, *self.notes]

@@ -49,7 +49,7 @@ def error_saving(method: Any, labels: Ints, seen: Observations, rng: np.random.G
     if getattr(method, "n_init", None) == "auto":  # One lump has no hidden optimum to search for.
         method = configure(method, n_init=_STARTS)
     weights = seen.mass if np.ptp(seen.mass) else None
-    references = []
+    references: list[float] = []
     with stage("Testing the clusters", _REFERENCES) as progress:
         for lump in islice(lumps(seen.matrix, rng), _REFERENCES):
             references += map(_log_unexplained, scan(method, lump, weights, [k]).fits.values())
