@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
+import numpy as np
 from numba import njit
 from numba.extending import is_jitted
 
@@ -15,6 +16,9 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 # fastmath would assume that there are no blanks; the NumPy error model divides without a check.
 _OPTIONS = {"fastmath": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _INTRINSICS = ("lanes.py", "transpose.py")
+
+unsigned: Callable[[Any], Any] = np.uintp
+"""Casts an index inside a kernel, which spares Numba's test for a negative one."""
 
 
 def kernel(function: Function) -> Function:

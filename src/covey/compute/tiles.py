@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from covey.arrays import Floats, Ints
-from covey.compute.jit import helper
+from covey.compute.jit import helper, unsigned
 from covey.compute.lanes import WIDTH, Lanes, bits, fma, full, load, maximum, minimum, store, where
 from covey.compute.transpose import PATCH_COLUMNS, PATCH_ROWS, copy_patch
 
@@ -40,16 +40,15 @@ def gather_tile(tile: Floats, values: Floats, rows: Ints, start: int, count: int
 
 @helper
 def _patch_rows(first: int, last: int) -> tuple[Any, ...]:
-    # Unsigned indices spare Numba's test for a negative one.
     return (
-        np.uintp(min(first, last)),
-        np.uintp(min(first + 1, last)),
-        np.uintp(min(first + 2, last)),
-        np.uintp(min(first + 3, last)),
-        np.uintp(min(first + 4, last)),
-        np.uintp(min(first + 5, last)),
-        np.uintp(min(first + 6, last)),
-        np.uintp(min(first + 7, last)),
+        unsigned(min(first, last)),
+        unsigned(min(first + 1, last)),
+        unsigned(min(first + 2, last)),
+        unsigned(min(first + 3, last)),
+        unsigned(min(first + 4, last)),
+        unsigned(min(first + 5, last)),
+        unsigned(min(first + 6, last)),
+        unsigned(min(first + 7, last)),
     )
 
 
@@ -59,7 +58,7 @@ def _fill_lanes(tile: Floats, lane: int, values: Floats, rows: tuple[Any, ...]) 
     if n_columns < PATCH_COLUMNS:
         for j in range(n_columns):
             for a in range(PATCH_ROWS):
-                tile[j, np.uintp(lane + a)] = values[rows[a], j]
+                tile[j, unsigned(lane + a)] = values[rows[a], j]
     else:
         for j in range(0, n_columns, PATCH_COLUMNS):  # The last patch may overlap the one before.
             copy_patch(tile, lane, values, rows, min(j, n_columns - PATCH_COLUMNS))

@@ -108,7 +108,7 @@ class Clusterer(ClusterMixin, BaseEstimator, ABC):
     def _name_features(self, columns: tuple[Column, ...]) -> None:
         """Record what scikit-learn's validation would have, had the columns come in a dataframe."""
         self.n_features_in_ = len(columns)
-        vars(self).pop("feature_names_in_", None)
+        self.__dict__.pop("feature_names_in_", None)
         if all(isinstance(column.name, str) for column in columns):
             self.feature_names_in_ = np.array([column.name for column in columns], dtype=object)
 

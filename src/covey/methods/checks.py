@@ -47,6 +47,3 @@ def distinct_rows(values: Floats, weights: Floats | None, enough: int) -> Floats
         seen |= dict.fromkeys(rows.view(f"V{rows.itemsize * rows.shape[1]}").ravel().tolist())
         start, size = start + size, min(4 * size, 1 << 16)
     return np.frombuffer(b"".join(seen), values.dtype).reshape(-1, values.shape[1])[:enough]
-
-
-from covey.table.weights import check_weights as check_weights  # noqa: E402

@@ -8,6 +8,7 @@ import narwhals as nw
 import numpy as np
 import pandas as pd
 
+from covey.compute.lazy import is_lazy
 from covey.errors import CoveyError
 
 _NAMES_SHOWN = 12
@@ -24,6 +25,11 @@ def as_frame(data: Any) -> pd.DataFrame:
     """Return a dataframe, series, array or list of rows as a DataFrame that is not empty."""
     if isinstance(data, pd.DataFrame):
         frame = data
+    elif is_lazy(data):
+        raise CoveyError(
+            "This function needs the table in memory. Call .compute() on it, give it to an "
+            "estimator such as KMeans, or run 'covey analyze' on its Parquet folder."
+        )
     elif is_dataframe(data):
         frame = nw.from_native(data, eager_only=True).to_pandas()
     elif isinstance(data, pd.Series | dict | list | tuple):

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from covey.arrays import Floats, Ints
-from covey.compute.jit import helper, kernel
+from covey.compute.jit import helper, kernel, unsigned
 from covey.compute.lanes import WIDTH, prefetch, sqrt, store
 from covey.compute.rows import Block, Rows
 from covey.compute.tiles import aligned_empty, gather_tile, nearest_two
@@ -119,11 +119,11 @@ def _assign_block(
         for lane in range(count):
             if scattered:
                 _fetch_row(values, bounds.doubtful[min(start + lane + _AHEAD, n_doubtful - 1)])
-            row, label = bounds.doubtful[start + lane], np.uint32(found[0, lane])
+            row, label = bounds.doubtful[start + lane], unsigned(found[0, lane])
             bounds.limits[row] = found[1, lane] + bounds.travel[label] * (1 - margin)
             if restart or label != bounds.labels[row]:
                 if not restart:
-                    left = np.uint32(bounds.labels[row])
+                    left = unsigned(bounds.labels[row])
                     add_row(totals, left, values, row, -weights[row], space, simple)
                 add_row(totals, label, values, row, weights[row], space, simple)
                 bounds.labels[row] = label
@@ -167,8 +167,8 @@ def _record_travel(
 def _list_doubtful(bounds: Bounds) -> int:
     count = 0
     for row in range(len(bounds.labels)):  # No branch: which rows are in doubt is unpredictable.
-        bounds.doubtful[np.uintp(count)] = row
-        count += not bounds.travel[np.uint32(bounds.labels[row])] < bounds.limits[row]
+        bounds.doubtful[unsigned(count)] = row
+        count += not bounds.travel[unsigned(bounds.labels[row])] < bounds.limits[row]
     return count
 
 
@@ -200,5 +200,5 @@ def _restart(bounds: Bounds, totals: Totals) -> int:
         for slot in range(totals.sums.shape[1]):
             totals.sums[c, slot] = 0
         for j in range(totals.mass.shape[1]):
-            totals.mass[c, j] = totals.count[c, j] = 0
+            totals.mass[c, j] = totals.counts[c, j] = 0
     return len(bounds.labels)

@@ -18,6 +18,8 @@ from covey.methods.numbering import largest_first
 from covey.table.matrix import Matrix
 from covey.table.saved import Saved
 
+_CONTINUATION_TOL = 1e-5
+
 
 class CenterClusterer(RowPasser):
     """A method whose clusters are the rows nearest to each of `cluster_centers_`."""
@@ -58,7 +60,7 @@ class CenterClusterer(RowPasser):
         self.sizes_ = (
             fit.sizes[order] if sample_weight is not None else fit.sizes[order].astype(np.intp)
         )
-        self.labels_ = self._per_row(rows, labels_step)[0]
+        self._label_rows(rows)
         self._describe_fit(rows, Errors(*(field[order] for field in fit)))
         return self
 
@@ -69,6 +71,12 @@ class CenterClusterer(RowPasser):
     @property
     def _centers(self) -> Floats:
         return self.cluster_centers_
+
+    def continuation(self) -> dict[str, Any]:
+        return {"init": self.cluster_centers_, "tol": max(self.tol, _CONTINUATION_TOL)}
+
+    def _label_rows(self, rows: Rows) -> None:
+        self.labels_ = self._per_row(rows, labels_step)[0]
 
     def _place(self, matrix: Matrix) -> Placement:
         labels, costs, next_costs = self._per_row(self._new_rows(matrix), _placement_step)

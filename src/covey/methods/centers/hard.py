@@ -1,5 +1,6 @@
 """The search that k-means and k-prototypes share, where each row belongs to one cluster."""
 
+import math
 from abc import abstractmethod
 
 import numpy as np
@@ -15,9 +16,7 @@ from covey.methods.centers.starts import Seeder, plus_plus, representatives, try
 from covey.methods.centers.sweeps import hartigan_wong
 from covey.methods.checks import make_rng
 
-# Small tables and large k have many optima of nearly the same error, so they get more searches.
-_SMALL_WORK = 600_000
-_LARGE_K = 20
+_SAME_ERROR = 5e-4
 _FEW_ROWS_EACH = 200
 _SEARCH_TOL = 1e-4
 _SEARCH_ITERATIONS = 50
@@ -65,17 +64,20 @@ def search(
 ) -> Floats:
     """Return the best centres that seeding, settling and breathing find on the sample."""
     least_shift = _SEARCH_TOL * mean_variance(sample, space)
-    work = sample.n_rows * (sample.n_columns + 8) * n_clusters
     # With few rows, one row's pull on its centre counts, and Lloyd's iteration stops short.
     polished = space.plain and sample.n_rows <= _FEW_ROWS_EACH * n_clusters
 
     def one_search(rows: LocalRows, own_rng: np.random.Generator) -> tuple[Floats, float]:
         def settle(centers: Floats) -> Floats:
             centers = lloyd(rows, centers, space, _SEARCH_ITERATIONS, least_shift).centers
-            return hartigan_wong(rows, centers, space, 1).centers if polished else centers
+            is_candidate = polished and len(centers) == n_clusters
+            return hartigan_wong(rows, centers, space, 1).centers if is_candidate else centers
 
         seeds = settle(seeder(rows, n_clusters, space, own_rng))
         return breathe(rows, seeds, space, settle, own_rng)
 
-    n_searches = 4 if work < _SMALL_WORK or n_clusters >= _LARGE_K else 2
-    return min(try_starts(sample, rng.spawn(n_searches), one_search), key=lambda pair: pair[1])[0]
+    found = try_starts(sample, rng.spawn(2), one_search)
+    # Searches that end at different errors show that there are many optima.
+    if not math.isclose(found[0][1], found[1][1], rel_tol=_SAME_ERROR):
+        found += try_starts(sample, rng.spawn(2), one_search)
+    return min(found, key=lambda pair: pair[1])[0]

@@ -1,7 +1,7 @@
 """Lloyd's iteration: assign every row, move every centre, and repeat until nothing moves."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -46,8 +46,8 @@ def lloyd(
                 _refill_empty(rows, centers, ~totals.present.any(axis=1), before, space)
             if after_step:
                 after_step(before, centers)
-            shift = (centers - before).ravel()
-            if shift @ shift <= least_shift:
+            shift = np.subtract(centers, before, dtype=np.float64)
+            if np.vdot(shift, shift) <= least_shift:
                 return Descent(centers, n_iter, True)
             progress.advance()
     return Descent(centers, max_iter, False)
@@ -64,7 +64,7 @@ def mean_variance(rows: Rows, space: Space) -> float:
     return float(whole.within[0] / whole.sizes[0] / rows.n_columns)
 
 
-def _refill_empty(rows: Rows, centers: Floats, empty: Floats, before: Floats, space: Space) -> None:
+def _refill_empty(rows: Rows, centers: Floats, empty: Any, before: Floats, space: Space) -> None:
     """Move each centre that attracted nothing onto one of the rows served worst."""
     values, _, _ = farthest(rows, before, space, int(empty.sum()))
     for c, row in zip(np.flatnonzero(empty), values, strict=False):

@@ -1,7 +1,8 @@
 """The base of the methods that work in passes over rows, in memory or on Dask."""
 
 from abc import abstractmethod
-from typing import Any
+from copy import copy
+from typing import Any, Self
 
 import numpy as np
 from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
@@ -29,6 +30,20 @@ class RowPasser(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Clusterer):
     @abstractmethod
     def _centers(self) -> Floats:
         """The points that `transform` measures to."""
+
+    @abstractmethod
+    def continuation(self) -> dict[str, Any]:
+        """Return the parameters that carry this fit on over more rows, in a few passes."""
+
+    @abstractmethod
+    def _label_rows(self, rows: Rows) -> None:
+        """Set the results that have an entry for each row."""
+
+    def with_rows(self, X: Any) -> Self:
+        """Return a copy of this fit whose `labels_`, and the like, are those of the rows of `X`."""
+        twin = copy(self)
+        twin._label_rows(self._new_rows(self._read_input(X)))
+        return twin
 
     def transform(self, X: Any) -> Floats:
         """Return each row's distance to each centre, over the values that it has."""

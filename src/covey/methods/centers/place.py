@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from covey.arrays import Floats, Ints
-from covey.compute.jit import helper, kernel
+from covey.compute.jit import helper, kernel, unsigned
 from covey.compute.lanes import WIDTH, load, store, where
 from covey.compute.rows import Block, Rows
 from covey.compute.tiles import aligned_empty, fill_tile, nearest_two
@@ -128,7 +128,7 @@ def _place_block(
                 for field in range(len(found)):
                     found[field, lane] = -1 if field < 2 else np.nan
             elif len(kept) == 0 and weights[start + lane] > 0:
-                c, weight = np.uint32(found[0, lane]), weights[start + lane]
+                c, weight = unsigned(found[0, lane]), weights[start + lane]
                 sums[0, c] += weight
                 sums[1, c] += weight * found[2, lane]
                 sums[2, c] += weight * (found[3, lane] - found[2, lane])

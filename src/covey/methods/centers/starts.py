@@ -47,7 +47,7 @@ _HUGE = np.finfo(np.float32).max
 def random_rows(rows: LocalRows, n_clusters: int, space: Space, rng: np.random.Generator) -> Floats:
     """Draw rows in proportion to their weights, without replacement while they last."""
     weights = _usable_weights(rows)
-    too_few = np.count_nonzero(weights) < n_clusters
+    too_few = int(np.count_nonzero(weights)) < n_clusters
     chosen = rng.choice(rows.n_rows, n_clusters, replace=too_few, p=weights / weights.sum())
     return _blank_filler(rows, space)(chosen)
 

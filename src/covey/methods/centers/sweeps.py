@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from covey.arrays import Floats, Ints
-from covey.compute.jit import helper, kernel
+from covey.compute.jit import helper, kernel, unsigned
 from covey.compute.progress import stage
 from covey.compute.rows import LocalRows
 from covey.methods.centers.assign import assign
@@ -48,7 +48,7 @@ class _Partition:
     def __init__(self, rows: LocalRows, centers: Floats, space: Space) -> None:
         self.rows, self.space = rows, space
         self.labels, self.alternatives, _, _ = nearest(rows, centers, space)
-        self.totals = assign(rows.afresh(), centers, space)
+        self.totals = Totals(*map(np.copy, assign(rows, centers, space)))
         self.centers = centers.astype(np.float64)
         recenter_all(self.centers, self.totals, space)
 
@@ -110,7 +110,7 @@ def _transfer_sweep(
     n_moved = 0
     for row in range(len(values)):
         home, best, weight = labels[row], alternatives[row], weights[row]
-        if home < 0 or home == best or weight == 0 or totals.count[home, -1] == 1:
+        if home < 0 or home == best or weight == 0 or totals.counts[home, -1] == 1:
             continue
         least = _error_change(values, row, weight, centers, best, totals)
         for c in range(0 if quick else len(centers)):
@@ -149,7 +149,7 @@ def _move(
     totals: Totals,
     space: Space,
 ) -> None:
-    for c, weight in (np.intp(labels[row]), -weights[row]), (np.intp(target), weights[row]):
+    for c, weight in (unsigned(labels[row]), -weights[row]), (unsigned(target), weights[row]):
         add_row(totals, c, values, row, weight, space, False)
         recenter(centers, c, totals, space)
     labels[row], alternatives[row] = target, labels[row]

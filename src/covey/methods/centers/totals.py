@@ -5,20 +5,20 @@ from typing import NamedTuple
 import numpy as np
 
 from covey.arrays import Floats
-from covey.compute.jit import helper, kernel
+from covey.compute.jit import helper, kernel, unsigned
 from covey.methods.centers.space import MISMATCH, SQUARED, Space
 
 
 class Totals(NamedTuple):
     """Weighted sums by cluster.
 
-    In `mass` and `count`, the last column covers all of a cluster's rows and column j those with
+    In `mass` and `counts`, the last column covers all of a cluster's rows and column j those with
     a blank at j. Counts are exact, so they tell an emptied cluster from rounding left in its mass.
     """
 
     sums: Floats
     mass: Floats
-    count: Floats
+    counts: Floats
 
     @classmethod
     def zeros(cls, n_clusters: int, space: Space) -> "Totals":
@@ -28,7 +28,7 @@ class Totals(NamedTuple):
     @property
     def present(self) -> Floats:
         """The weight of the rows that have a value, by cluster and column."""
-        any_rows = self.count[:, -1:] > self.count[:, :-1]
+        any_rows = self.counts[:, -1:] > self.counts[:, :-1]
         return np.where(any_rows, self.mass[:, -1:] - self.mass[:, :-1], 0.0)
 
 
@@ -42,8 +42,8 @@ def add_row(
     """
     n_columns = values.shape[1]
     step = np.float64(weight > 0) - np.float64(weight < 0)
-    totals.mass[c, np.uintp(n_columns)] += weight
-    totals.count[c, np.uintp(n_columns)] += step
+    totals.mass[c, unsigned(n_columns)] += weight
+    totals.counts[c, unsigned(n_columns)] += step
     if simple:
         for j in range(n_columns):
             totals.sums[c, j] += weight * (values[row, j] - space.origin[j])
@@ -52,7 +52,7 @@ def add_row(
         value = values[row, j]
         if value != value:
             totals.mass[c, j] += weight
-            totals.count[c, j] += step
+            totals.counts[c, j] += step
         elif space.terms[j] != MISMATCH:
             totals.sums[c, space.slots[j]] += weight * (value - space.origin[j])
         elif value >= 0:
@@ -68,7 +68,7 @@ def recenter(centers: Floats, c: int, totals: Totals, space: Space) -> bool:
     n_columns = centers.shape[1]
     occupied = False
     for j in range(n_columns):
-        if totals.count[c, n_columns] == totals.count[c, j]:
+        if totals.counts[c, n_columns] == totals.counts[c, j]:
             continue
         occupied = True
         first = space.slots[j]
@@ -89,5 +89,5 @@ def recenter_all(centers: Floats, totals: Totals, space: Space) -> int:
     """Move every centre, and return how many clusters are empty."""
     n_empty = 0
     for c in range(len(centers)):
-        n_empty += not recenter(centers, c, totals, space)
+        n_empty += not recenter(centers, unsigned(c), totals, space)
     return n_empty

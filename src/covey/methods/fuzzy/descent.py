@@ -35,7 +35,7 @@ def descend(rows: Rows, start: Floats, origin: Floats, m: float, stop: Stop) -> 
     noise = 8 * float(np.finfo(rows.dtype).eps)
     tol = stop.tol and max(stop.tol, noise)
     path = Path(start.size)
-    centers = start.astype(np.float64)
+    centers: Floats = start.astype(np.float64)
     step = fuzzy_step(rows, centers, origin, m)
     n_iter, converged = 0, False
     with stage("Moving the centres") as progress:
@@ -50,7 +50,7 @@ def descend(rows: Rows, start: Floats, origin: Floats, m: float, stop: Stop) -> 
                 converged = abs(step.objective - after.objective) <= tol * step.objective
             else:  # Less what the centres are too large to resolve.
                 moves = np.maximum(np.abs(after.centers - guess) - noise * np.abs(guess), 0).ravel()
-                converged = moves @ moves <= (tol * after.radius) ** 2
+                converged = float(moves @ moves) <= (tol * after.radius) ** 2
             centers, step = guess, after
             progress.advance()
     return FuzzyDescent(centers.astype(rows.dtype), step.objective, n_iter, bool(converged))

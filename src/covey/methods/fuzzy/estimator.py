@@ -125,6 +125,13 @@ class FuzzyCMeans(CenterClusterer):
         self._check_has_fit()
         return summarize(self)
 
+    def continuation(self) -> dict[str, Any]:
+        return {**super().continuation(), "m": self.m_}
+
+    def _label_rows(self, rows: Rows) -> None:
+        super()._label_rows(rows)
+        self.memberships_ = memberships(rows, self.cluster_centers_, self.m_)
+
     def _check_parameters(self) -> None:
         super()._check_parameters()
         check_choice("stop_on", self.stop_on, ["centers", "objective"])
@@ -161,7 +168,6 @@ class FuzzyCMeans(CenterClusterer):
     def _describe_fit(self, rows: Rows, fit: Errors) -> None:
         order = np.argsort(self._tie_order)
         self.initial_centers_ = self._initial_centers[order]
-        self.memberships_ = memberships(rows, self.cluster_centers_, self.m_)
         totals = assign(rows, self.cluster_centers_[self._tie_order], self._space)
         present, offsets = totals.present[order], self.cluster_centers_ - self._space.origin
         residuals = totals.sums[order] - present * offsets

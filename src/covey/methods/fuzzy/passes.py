@@ -64,7 +64,7 @@ def _memberships_step(block: Block, centers: Floats, m: float) -> tuple[Floats]:
     return (shares,)
 
 
-def _scratch(block: Block, centers: Floats) -> tuple[Floats, ...]:
+def _scratch(block: Block, centers: Floats) -> tuple[Floats, Floats, Floats, Floats]:
     """Return room for a tile, its distances, its affinities and its weights."""
     key = f"fuzzy {len(centers)}"
     if key not in block.memo:

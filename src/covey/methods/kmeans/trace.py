@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from covey.arrays import Floats, Ints
+from covey.arrays import Floats, Ints, sum_by
 from covey.compute.rows import LocalRows
 from covey.methods.centers.lloyd import lloyd
 from covey.methods.centers.place import all_costs, nearest
@@ -45,7 +45,7 @@ def trace_lloyd(rows: LocalRows, start: Floats, space: Space, n_iter: int) -> li
         labels = nearest(rows, before, space).labels
         placed = np.flatnonzero(labels >= 0)
         costs = all_costs(rows, after, space)[placed, labels[placed]]
-        within = np.bincount(labels[placed], rows.weights[placed] * costs, len(before))
+        within = sum_by(labels[placed], rows.weights[placed] * costs, len(before))
         distances = np.sqrt(all_costs(rows, before, space))
         steps.append(Iteration(before, distances, labels, after, within, float(within.sum())))
 

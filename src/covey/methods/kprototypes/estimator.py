@@ -154,6 +154,9 @@ class KPrototypes(HardClusterer):
         notes = [f"The columns are described from {len(labels):,} rows."] if sampled else []
         return Summary(f"K-prototypes with {self.n_clusters} clusters", facts, tables, notes)
 
+    def continuation(self) -> dict[str, Any]:
+        return {**super().continuation(), "init": self.prototypes_}
+
     def _check_parameters(self) -> None:
         super()._check_parameters()
         check_choice("metric", self.metric, ["huang", "gower"])

@@ -1,5 +1,7 @@
 """Batch training: each code becomes the mean of all rows, weighted by nearness on the grid."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from covey.arrays import Floats
@@ -16,6 +18,14 @@ _TEARING_RADIUS = 0.6  # Above it, neighbours pull each other too hard to part.
 _MOST_TORN = 0.24
 
 
+class Training(NamedTuple):
+    """The trained codes, each epoch's squared error, and the radius of the last epoch."""
+
+    codes: Floats
+    squared_errors: Floats
+    last_radius: float
+
+
 def train_batch(
     rows: Rows,
     codes: Floats,
@@ -24,8 +34,8 @@ def train_batch(
     radii: Floats,
     gaussian: bool,
     guarded: bool,
-) -> tuple[Floats, Floats]:
-    """Run an epoch at each radius; return the codes, and the squared error as each epoch began.
+) -> Training:
+    """Run an epoch at each radius.
 
     A small radius lets the codes fit the rows closely, but tears the map. If `guarded`, the radius
     stops shrinking once the topographic error reaches about a quarter.
@@ -48,7 +58,8 @@ def train_batch(
             means = np.divide(sums, weights, out=offsets, where=weights > 0)
             codes = (space.origin + means).astype(codes.dtype)
             progress.advance()
-    return codes, np.maximum(np.array(changing_parts) - changing_parts[0] + first_error, 0)
+    squared_errors = np.maximum(np.array(changing_parts) - changing_parts[0] + first_error, 0)
+    return Training(codes, squared_errors, max(radii[-1], least_radius))
 
 
 def default_radii(grid: Grid, n_epochs: int) -> Floats:

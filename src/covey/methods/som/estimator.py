@@ -19,7 +19,7 @@ from covey.methods.centers.space import make_space
 from covey.methods.centers.starts import random_rows, representatives
 from covey.methods.centers.tables import by_column
 from covey.methods.checks import make_rng
-from covey.methods.som.batch import default_radii, train_batch
+from covey.methods.som.batch import Training, default_radii, train_batch
 from covey.methods.som.grid import MOST_UNITS, TOPOLOGIES, Grid, default_shape
 from covey.methods.som.grouping import GROUPINGS, group_units
 from covey.methods.som.online import train_online
@@ -28,6 +28,7 @@ from covey.methods.som.starts import principal_plane
 from covey.table.matrix import Matrix
 from covey.table.saved import Saved
 
+_CONTINUATION_EPOCHS = 5
 _USUAL_UNITS = 200  # Sets the size of blocks, which comes before the size of the map.
 
 
@@ -138,7 +139,9 @@ class SelfOrganizingMap(RowPasser):
             shape = default_shape(max(*rows.add_up(weight_step)), k)
         self.grid_ = grid = Grid.checked(shape, self.topology, self.toroidal)
         self._space = make_space(rows.head())
-        self.codebook_, squared_errors = self._train(rows, make_rng(self.random_state))
+        self.codebook_, squared_errors, self._last_radius = self._train(
+            rows, make_rng(self.random_state)
+        )
         counts, distances, torn = rows.add_up(
             quality_step, self.codebook_, self._space, grid.neighbors
         )
@@ -148,15 +151,22 @@ class SelfOrganizingMap(RowPasser):
         self.quantization_error_ = float(distances.sum() / counts.sum())
         self.topographic_error_ = float(torn / counts.sum())
         self.training_curve_ = np.sqrt(squared_errors / rows.n_columns) / counts.sum()
-        self.units_, self.distances_ = rows.per_row(units_step, self.codebook_, self._space)
-        return self._group()
+        self._group()
+        self._label_rows(rows)
+        return self
 
     def with_n_clusters(self, n_clusters: int | None) -> Self:
         """Return a copy of this map with its units grouped anew, without training again."""
         self._check_has_fit()
         regrouped = copy(self).set_params(n_clusters=n_clusters)
         regrouped._check_parameters()
-        return regrouped._group()
+        regrouped._group()
+        regrouped._label_by_unit()
+        return regrouped
+
+    def continuation(self) -> dict[str, Any]:
+        schedule = {"n_epochs": _CONTINUATION_EPOCHS, "radius": (self._last_radius,) * 2}
+        return {"init": self.codebook_, "shape": self.grid_.shape, **schedule}
 
     def predict(self, X: Any) -> Ints:
         """Return the cluster of each row, or -1 for a row that is all blank."""
@@ -213,11 +223,11 @@ class SelfOrganizingMap(RowPasser):
     def _option_for_memory(self) -> str | None:
         return "mode='online'" if self.mode == "online" else None
 
-    def _train(self, rows: Rows, rng: np.random.Generator) -> tuple[Floats, Floats]:
+    def _train(self, rows: Rows, rng: np.random.Generator) -> Training:
         grid, gaussian = self.grid_, self.neighborhood == "gaussian"
         radius = _schedule("radius", grid.default_radius if self.radius is None else self.radius)
         if self.mode == "batch":
-            radii = np.linspace(*radius, self.n_epochs, endpoint=False)
+            radii: Floats = np.linspace(*radius, self.n_epochs, endpoint=False)
             if guarded := self.radius is None and gaussian:
                 radii = default_radii(grid, self.n_epochs)
             start = self._start(rows, rng)
@@ -236,7 +246,7 @@ class SelfOrganizingMap(RowPasser):
         codes, errors = train_online(
             local, self._start(rows, rng), grid, draw, self.n_epochs, radius, rates, gaussian
         )
-        return codes, errors * running[-1] / local.n_rows
+        return Training(codes, errors * running[-1] / local.n_rows, radius[1])
 
     def _start(self, rows: Rows, rng: np.random.Generator) -> Floats:
         if not isinstance(self.init, str):
@@ -246,7 +256,7 @@ class SelfOrganizingMap(RowPasser):
             return principal_plane(sample, self.grid_, self._space)
         return random_rows(sample, self.grid_.n_units, self._space, rng)
 
-    def _group(self) -> Self:
+    def _group(self) -> None:
         self.unit_labels_: Ints = np.arange(self.grid_.n_units, dtype=np.int32)
         if self.n_clusters is not None:
             self.unit_labels_ = group_units(
@@ -257,8 +267,17 @@ class SelfOrganizingMap(RowPasser):
                 self.weight_units,
                 self.random_state,
             )
+        self.sizes_ = np.bincount(self.unit_labels_, self.unit_counts_).astype(
+            self.unit_counts_.dtype
+        )
+
+    def _label_rows(self, rows: Rows) -> None:
+        codes = self.codebook_.astype(rows.dtype)
+        self.units_, self.distances_ = rows.per_row(units_step, codes, self._space)
+        self._label_by_unit()
+
+    def _label_by_unit(self) -> None:
         self.labels_ = by_blocks(np.append(self.unit_labels_, np.int32(-1)).take, self.units_)
-        return self
 
     def _place(self, matrix: Matrix) -> Placement:
         rows = self._new_rows(matrix)

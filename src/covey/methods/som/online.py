@@ -45,7 +45,8 @@ def train_online(
             radii, rates = (np.interp(done, (0, 1), ends) for ends in (radius, learning_rate))
             radii[radii < 1] = 0.5  # As in kohonen.
             for start in range(0, len(drawn), per_call):
-                steps = (part[start : start + per_call] for part in (drawn, radii, rates))
+                span = slice(start, start + per_call)
+                steps = drawn[span], radii[span], rates[span]
                 squared_errors[epoch] += _steps(rows.values, *steps, distances, gaussian, across)
             progress.advance()
     return np.array(across[:, : grid.n_units].T, rows.dtype, order="C"), squared_errors

@@ -12,7 +12,7 @@ from covey.methods.centers.space import Space
 
 def weight_step(block: Block) -> tuple[float, int]:
     """Return the rows' weight, and how many have any."""
-    return block.weights.sum(), np.count_nonzero(block.weights)
+    return block.weights.sum(), int(np.count_nonzero(block.weights))
 
 
 def quality_step(block: Block, codes: Floats, space: Space, neighbors: Bools) -> tuple[Any, ...]:
