@@ -98,6 +98,10 @@ class Metric:
             return Points.of_table(matrix.values)
         return self._points(self._values(matrix), np.nan if keep_undefined else self.stand_in)
 
+    def keep(self, points: Points) -> Points:
+        """Return fitted points to measure new rows to, without any precomputed matrix behind them."""
+        return self._points(points.values, self.stand_in)
+
     def export_state(self) -> dict[str, Any]:
         fields = "name", "columns", "terms", "factors", "weights", "power", "stand_in"
         return {field: getattr(self, field) for field in fields}
@@ -122,8 +126,8 @@ class Metric:
     def import_points(self, state: Saved, key: str) -> Points:
         """Check and take back the saved `values` of some fitted points, to measure new rows to."""
         if self.name == "precomputed":
-            return self._points(state.ints(key, (None, 1), below=len(self.columns)), 0.0)
-        values = state.floats(key, (None, np.count_nonzero(self.weights)), blanks=True)
+            return self._points(state.ints(key, (None, 1), below=len(self.columns)), self.stand_in)
+        values = state.floats(key, (None, int(np.count_nonzero(self.weights))), blanks=True)
         return self._points(values, self.stand_in)
 
     def _aligned(self, matrix: Matrix) -> Matrix:

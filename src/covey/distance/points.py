@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -47,8 +47,10 @@ class Points:
     @classmethod
     def of_table(cls, distances: Floats) -> "Points":
         """Return points that look their distances up, a row of the table for each."""
-        formula = Lookup(for_kernels(np.asarray(distances, dtype=np.float64)))
-        return cls(for_kernels(np.arange(len(distances), dtype=float)[:, None]), lambda _: formula)
+        table = np.asarray(distances, dtype=np.float64).view()
+        table.flags.writeable = False
+        positions = for_kernels(np.arange(len(table), dtype=np.float64)[:, None])
+        return cls(positions, partial(_lookup, table))
 
     def __len__(self) -> int:
         return len(self.values)
@@ -104,7 +106,7 @@ class Points:
     def nearest_two(self, others: "Points", n_jobs: int | None = None) -> Nearest:
         """Find each row's nearest among the others. A tie goes to the first of them."""
         found = Nearest(np.empty(len(self), np.intp), np.empty(len(self)), np.empty(len(self)))
-        formula, tiles = self._formula_with(others), others.tiles
+        formula, tiles = self.formula_with(others), others.tiles
 
         def search(span: slice) -> None:
             outputs = (part[span] for part in found)
@@ -127,7 +129,7 @@ class Points:
         """
         sums = aligned_empty((len(self.tiles), n_groups + 1, WIDTH), np.float64)
         sums.fill(0)
-        formula = turned(self._formula_with(others))
+        formula = turned(self.formula_with(others))
         weights, groups = for_kernels(weights), for_kernels(groups.astype(np.intp, copy=False))
         add_by_group(formula, self.tiles, others.values, weights, groups, squared, sums)
         by_row = sums.transpose(0, 2, 1).reshape(-1, n_groups + 1)[: len(self)]
@@ -153,13 +155,14 @@ class Points:
 
             return run_each(run, spans, n_jobs)
 
-    def _formula_with(self, others: "Points") -> Formula:
+    def formula_with(self, others: "Points") -> Formula:
+        """Return the formula that measures from these rows to the others."""
         return self.formula_for(True) if others.has_blanks > self.has_blanks else self.formula
 
     def _write(
         self, others: "Points", firsts: Ints, offsets: Ints, size: int, n_jobs: int | None
     ) -> Floats:
-        formula, tiles, out = self._formula_with(others), others.tiles, np.empty(size)
+        formula, tiles, out = self.formula_with(others), others.tiles, np.empty(size)
 
         def write(span: slice) -> None:
             places = firsts[span], offsets[span]
@@ -174,3 +177,7 @@ def pair_offsets(n_rows: int) -> Ints:
     """Return offsets such that pair (i, j), with i < j, is at offsets[i] + j in condensed order."""
     rows = np.arange(n_rows)
     return rows * (2 * n_rows - rows - 3) // 2 - 1
+
+
+def _lookup(table: Floats, has_blanks: bool) -> Formula:
+    return Lookup(table)

@@ -115,7 +115,7 @@ def score_partitions(
         has_centroids and metric.name in ("euclidean", "sqeuclidean", "mixed"),
         {k: compact(labels[rows]) for k, labels in labelings.items()},
         counts.take(rows),
-        ks[-1],
+        max((k for k in ks if k in partitions), default=1),
         check_count("sample_size", sample_size, least=2),
         np.random.default_rng(random_state),
         n_jobs,

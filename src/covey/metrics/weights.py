@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from covey.arrays import Floats
-from covey.errors import CoveyError
+from covey.table.weights import check_weights
 
 
 class Counts(NamedTuple):
@@ -19,13 +19,9 @@ class Counts(NamedTuple):
 
     @classmethod
     def read(cls, sample_weight: Any, n_rows: int) -> "Counts":
-        weights = np.ones(n_rows) if sample_weight is None else np.asarray(sample_weight, float)
-        valid = weights.shape == (n_rows,) and np.isfinite(weights).all() and weights.min() >= 0
-        if not valid or not weights.any():
-            raise CoveyError(
-                f"sample_weight must hold a number, 0 or more, for each of the {n_rows} rows, "
-                "and not only zeros."
-            )
+        weights = check_weights(sample_weight, n_rows)
+        if weights is None:
+            return cls(np.ones(n_rows), np.zeros(n_rows))
         # Shares that add up to 1 do not mean that the table has a single row.
         weights = weights / min(weights[weights > 0].mean(), 1)
         return cls(weights, np.maximum(weights - 1, 0))

@@ -1,0 +1,77 @@
+"""The table being fitted, and the pools of distinct rows that a search draws from it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from covey.arrays import Floats, Ints
+from covey.compute.rows import for_kernels
+from covey.distance.memory import usable_bytes
+from covey.distance.metric import Metric
+from covey.distance.points import Points
+from covey.methods.kmedoids.swaps import Pool
+from covey.table.matrix import Matrix
+
+_DONORS = 512
+_WORK_OF_LOOKUP = 48  # A pair that takes more multiply-adds is faster to store than to recompute.
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Rows, their weights and their metric. `counted` lists those with a weight and a value."""
+
+    matrix: Matrix
+    weights: Floats
+    metric: Metric
+    n_jobs: int | None
+
+    @cached_property
+    def points(self) -> Points:
+        return self.metric.points(self.matrix)
+
+    @cached_property
+    def counted(self) -> Ints:
+        return np.flatnonzero((self.weights > 0) & ~self.points.is_empty)
+
+    def pool(self, rows: Ints, weights: Floats) -> tuple[Ints, Pool]:
+        """Merge repeated rows. Return the first of each, and their pool."""
+        values = self.points.values[rows] + 0.0  # Turns -0.0 into 0.0.
+        keys = values.view(f"V{values.itemsize * values.shape[1]}").ravel()
+        _, firsts, groups = np.unique(keys, return_index=True, return_inverse=True)
+        order = firsts.argsort()
+        rows, weights = rows[firsts[order]], np.bincount(groups, weights)[order]
+        points, candidates = self.points.take(rows), self.as_medoids(rows)
+        if points.pair_work > _WORK_OF_LOOKUP and 16 * len(rows) ** 2 < usable_bytes():
+            distances = candidates.to(points, self.n_jobs)
+            points, candidates = Points.of_table(distances.T), Points.of_table(distances)
+        return rows, Pool(points, candidates, for_kernels(weights), self.n_jobs)
+
+    def as_medoids(self, rows: Ints) -> Points:
+        """Return rows as they would serve as medoids.
+
+        A row with blanks is near to more rows than it should be, and could hold two groups
+        together, so it is completed first. Gower's distance is left as R's `pam` has it.
+        """
+        if self.metric.name == "gower" or not self.points.has_blanks:
+            return self.points.take(rows)
+        return self.metric.points(self.completed(rows))
+
+    def completed(self, rows: Ints) -> Matrix:
+        """Return rows with each blank filled from the nearest of some rows that have the value."""
+        chosen = self.matrix.take(rows)
+        gapped = np.flatnonzero(np.isnan(chosen.values).any(axis=1))
+        if not len(gapped):
+            return chosen
+        distances = self.points.take(rows[gapped]).to(self.points.take(self._donors), self.n_jobs)
+        for column, given in zip(chosen.values.T, self.matrix.values[self._donors].T, strict=True):
+            blank, present = np.isnan(column[gapped]), ~np.isnan(given)
+            if present.any():
+                column[gapped[blank]] = given[present][distances[blank][:, present].argmin(axis=1)]
+        return Matrix(chosen.values, chosen.columns)
+
+    @cached_property
+    def _donors(self) -> Ints:
+        """Rows from all through the table, with the first to have each column's value."""
+        firsts = np.isnan(self.matrix.values)[self.counted].argmin(axis=0)
+        return np.union1d(self.counted[:: len(self.counted) // _DONORS + 1], self.counted[firsts])
