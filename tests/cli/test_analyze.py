@@ -24,7 +24,7 @@ def test_it_writes_three_files_with_results_on_stdout_and_notes_on_stderr(covey_
     assert set(contents(FOLDER)) == {"report.html", "labeled.csv", "model.json"}
     assert done.out.startswith("3 clusters in 120 rows, by k-prototypes. Verdict: strong.")
     assert len(done.out.splitlines()) < 20
-    assert "Note: Column 'id' is not clustered" in done.err
+    assert "Note: Used k-prototypes" in done.err
     assert "Note" not in done.out
 
     given, labeled = (
@@ -143,7 +143,8 @@ def test_ctrl_c_while_writing_leaves_earlier_results_intact(covey_command, monke
 )
 def test_bad_input_gets_one_message_and_leaves_nothing(covey_command, arguments, message):
     done = covey_command("analyze", *arguments.split())
-    (error,) = (line for line in done.err.splitlines() if "Compiling" not in line)
+    *progress, error = done.err.splitlines()
+    assert all(line.startswith(("Note: Compiling", "Reading", "Analysing")) for line in progress)
     assert (done.status, done.out) == (2, "")
     assert error.startswith("Error: ")
     assert message in error
