@@ -1,0 +1,73 @@
+"""A grown tree together with its table, and one cut through it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from covey.arrays import Floats, Ints
+from covey.distance.points import Points
+from covey.methods.hierarchical.leaves import Leaves
+from covey.methods.hierarchical.lookup import Lookup
+from covey.methods.hierarchical.merges import cut_leaves
+from covey.methods.hierarchical.stored import StoredRows, condense
+from covey.methods.numbering import largest_first, renumber
+
+
+@dataclass(frozen=True)
+class Tree:
+    """The linkage matrix over some of a table's rows. The others follow their nearest tip."""
+
+    matrix: Floats
+    points: Points
+    leaves: Leaves
+    tip_points: Points
+    lookup: Lookup
+    weights: Floats | None
+    matches_copies: bool
+
+    @cached_property
+    def followers(self) -> tuple[Ints, Ints]:
+        """The rows that are neither leaves nor empty, and their nearest tips."""
+        follows = ~self.points.is_empty
+        follows[self.leaves.rows] = False
+        rows = np.flatnonzero(follows)
+        if not len(rows):
+            return rows, rows
+        tips = np.arange(len(self.tip_points))
+        everything = StoredRows(self.tip_points, tips, self.lookup, self.matches_copies)
+        return rows, everything.place(self.points.take(rows), with_next=False).labels
+
+    def labels(self, n_clusters: int) -> Ints:
+        """Label every row. Clusters count from the heaviest, and equal ones by their first row."""
+        leaf_labels = cut_leaves(self.matrix, n_clusters)
+        labels = np.full(len(self.points), -1, np.int32)
+        labels[self.leaves.rows] = leaf_labels
+        rows, tips = self.followers
+        labels[rows] = leaf_labels[self.leaves.firsts[tips]]
+        firsts = np.full(n_clusters, len(labels))
+        np.minimum.at(firsts, leaf_labels, self.leaves.rows)
+        by_first = np.argsort(firsts)
+        sizes = np.bincount(labels + 1, self.weights)[1:]
+        return renumber(labels, by_first[largest_first(sizes[by_first])])
+
+
+@dataclass(frozen=True)
+class Cut:
+    """A tree's labels for one number of clusters."""
+
+    tree: Tree
+    labels: Ints
+
+    @cached_property
+    def stored(self) -> StoredRows:
+        """The rows that place new ones. They are chosen on first use, as a scan needs none."""
+        tree = self.tree
+        tip_rows = tree.leaves.rows[tree.leaves.firsts]
+        rows, tips = tree.followers
+        points = tree.points.take(np.append(tip_rows, rows)) if len(rows) else tree.tip_points
+        tips, labels = np.append(np.arange(len(tip_rows)), tips), self.labels[tip_rows]
+        kept = condense(points, tips, tree.tip_points, labels, tree.lookup)
+        return StoredRows(
+            tree.tip_points.take(kept), labels[kept], tree.lookup, tree.matches_copies
+        )
