@@ -1,0 +1,119 @@
+"""What the report says about each cluster."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from covey.explain.profile import WHOLE_TABLE
+from covey.explain.variables import OTHER_LEVELS
+from covey.plot.analysis import AnalysisLike
+from covey.plot.axes import column_title
+from covey.plot.subject import Cluster, Subject
+from covey.plot.text import number, percent
+from covey.report.tables import Table, cell_text
+
+MOST_CARDS = 40
+_MOST_TRAITS = 4
+_LEAST_CONTRAST = 0.2
+_FULL_CONTRAST = 2
+_ROWS_SHOWN = 3
+_COLUMNS_SHOWN = 3
+
+
+class Trait(NamedTuple):
+    """A cluster's mean or share beside the whole table's. `lean` runs from -1 to 1."""
+
+    name: str
+    own: str
+    overall: str
+    lean: float
+
+
+@dataclass(eq=False)
+class Card:
+    """A cluster's card. One that is too small to describe in a report without rows has no more."""
+
+    cluster: Cluster
+    size: int
+    share: float
+    jaccard: float
+    stability: str
+    is_described: bool = False
+    traits: list[Trait] = field(default_factory=list)
+    rule: Any = None
+    typical: Table | None = None
+
+
+def make_cards(analysis: AnalysisLike, subject: Subject) -> list[Card]:
+    profile, stability = analysis.profile, analysis.stability
+    jaccard, words = stability.jaccard, stability.words
+    cards = []
+    for j, cluster in list(subject.clusters.items())[:MOST_CARDS]:
+        size, share = int(profile.sizes[j]), float(profile.shares[j])
+        card = Card(cluster, size, share, jaccard.get(j, np.nan), words.get(j, "not measured"))
+        cards.append(card)
+        if size < subject.least_rows:
+            continue
+        card.is_described = True
+        traits = _traits(subject, j)
+        card.traits = list(traits.values())
+        rule = profile.rules.loc[j]
+        if rule["rule"] and not subject.names_rare_level(rule["rule"]):
+            card.rule = rule
+        if subject.shows_rows:
+            card.typical = _typical(subject, j, list(traits))
+    return cards
+
+
+def _traits(subject: Subject, cluster: int) -> dict[Hashable, Trait]:
+    """Describe the columns in which a cluster lies farthest from the whole table."""
+    contrasts = subject.profile.contrasts.loc[cluster].dropna()
+    is_level = contrasts.index.get_level_values(1) != ""
+    # "Plan: Plus, 70%" says more than "Plan: Basic, 5%", so scarce levels come later.
+    strength = contrasts.abs() * np.where(is_level & (contrasts < 0), 0.5, 1)
+    traits: dict[Hashable, Trait] = {}
+    for position in np.argsort(-strength.to_numpy(), kind="stable"):
+        (name, level), contrast = contrasts.index[position], contrasts.iloc[position]
+        if len(traits) == _MOST_TRAITS or strength.iloc[position] < _LEAST_CONTRAST:
+            break
+        if name not in traits and (shown := _compared(subject, name, level, cluster)):
+            traits[name] = Trait(*shown, float(np.clip(contrast / _FULL_CONTRAST, -1, 1)))
+    return traits
+
+
+def _compared(
+    subject: Subject, name: Hashable, level: Any, cluster: int
+) -> tuple[str, str, str] | None:
+    profile, kind, title = subject.profile, subject.roles[name].kind, column_title(name)
+    if kind == "number":
+        own, overall = (profile.numbers.loc[name, group] for group in (cluster, WHOLE_TABLE))
+        is_shown = own["count"] >= subject.least_rows
+        return (title, number(own["mean"]), number(overall["mean"])) if is_shown else None
+    if kind == "date":
+        medians = profile.dates.loc[name]["median"]
+        return title, f"{medians[cluster]:%b %Y}", f"{medians[WHOLE_TABLE]:%b %Y}"
+    shares = profile.levels.loc[name]
+    level = shares[cluster].idxmax() if kind == "ordered" else level
+    if level == OTHER_LEVELS or level in subject.rare_levels.get(name, ()):
+        return None
+    own, overall = (percent(shares.at[level, group]) for group in (cluster, WHOLE_TABLE))
+    return f"{title}: {level}", own, overall
+
+
+def _typical(subject: Subject, cluster: int, telling: list[Hashable]) -> Table | None:
+    typical = subject.profile.typical
+    rows = typical[typical.index.get_level_values("cluster") == cluster].iloc[:_ROWS_SHOWN]
+    if rows.empty:
+        return None
+    names = list(dict.fromkeys(telling + subject.features))[:_COLUMNS_SHOWN]
+    heading = subject.row_names.name
+    is_column = heading is not None and heading in rows
+    row_names = rows[heading] if is_column else pd.Series(rows.index.get_level_values("row"))
+    cells = [row_names.tolist(), *(rows[name].tolist() for name in names)]
+    return Table(
+        [str(heading or "Row"), *map(column_title, names)],
+        [list(map(cell_text, row)) for row in zip(*cells, strict=True)],
+    )
