@@ -31,12 +31,7 @@ def reloaded(model):
     return KMedoids().import_state(Saved(state))
 
 
-@parametrize_with_checks(
-    [KMedoids()],
-    expected_failed_checks=lambda _: {
-        "check_sample_weight_equivalence_on_dense_data": "Either row of a pair can be its medoid."
-    },
-)
+@parametrize_with_checks([KMedoids()])
 def test_scikit_learn_contract(estimator, check):
     check(estimator)
 
@@ -76,7 +71,13 @@ def test_a_metric_and_its_precomputed_matrix_give_one_fit(metric):
     assert_array_equal(given.medoid_indices_, direct.medoid_indices_)
     assert_allclose(given.transform(distances[:9]), direct.transform(values[:9]))
     assert_array_equal(reloaded(given).predict(distances[:9]), direct.labels_[:9])
-    assert len(pickle.dumps(given._medoids)) < distances.nbytes / 4
+    assert len(pickle.dumps(given)) < distances.nbytes / 4
+
+
+def test_rounding_that_leaves_a_matrix_slightly_asymmetric_does_not_stop_convergence():
+    distances = distance_matrix(overlapping(100, 2, 3)).to_numpy()
+    model = KMedoids(3, metric="precomputed", init="build").fit(distances + 1e-7 * np.tri(100))
+    assert model.converged_
 
 
 @pytest.mark.parametrize("metric", [name for name in NAMES if name != "precomputed"])

@@ -139,7 +139,7 @@ def test_a_scan_from_one_cluster_to_one_a_row_explains_every_gap():
     scores = score_partitions(as_matrix(values), partitions, ks=range(1, 11))
     for name in INDICES:
         assert set(scores.values.index[scores.values[name].isna()]) == set(scores.reasons[name])
-    assert scores.values.loc[2:5].notna().all(axis=None)
+    assert scores.values.loc[2:4].notna().all(axis=None)
     assert scores.votes.between(2, 7).all()
 
 

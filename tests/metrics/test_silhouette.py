@@ -10,7 +10,7 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from covey import CoveyError, KMeans, KPrototypes
+from covey import CoveyError, KMeans, KMedoids, KPrototypes
 from covey.distance.metric import Metric
 from covey.metrics import silhouette_samples, silhouette_score, silhouette_scorer
 from covey.table.matrix import as_matrix
@@ -82,6 +82,12 @@ def test_a_grid_search_scores_the_rows_as_the_pipeline_scales_them(clusterer):
     key = f"{pipeline.steps[-1][0]}__n_clusters"
     search = GridSearchCV(pipeline, {key: [1, 2, 3, 4]}, scoring=silhouette_scorer, cv=2)
     assert search.fit(values).best_params_ == {key: 3}
+
+
+def test_distances_from_new_rows_to_the_fitted_ones_cannot_be_scored():
+    fitted = KMedoids(2, metric="precomputed").fit([[0, 1], [1, 0]])
+    with pytest.raises(CoveyError, match="square"):
+        silhouette_scorer(fitted, [[0, 1], [1, 0], [1, 2]])
 
 
 def test_the_scorer_uses_the_estimators_own_distance():

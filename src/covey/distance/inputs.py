@@ -5,6 +5,7 @@ from typing import Any
 import pandas as pd
 
 from covey.distance.metric import Metric
+from covey.distance.precomputed import check_square
 from covey.errors import CoveyError
 from covey.table.frames import as_frame
 from covey.table.matrix import Matrix, as_matrix
@@ -21,7 +22,10 @@ def read_measured(
     if isinstance(metric, Metric):
         if options or column_weights is not None:
             raise CoveyError("A fitted metric takes no options or weights. Give the metric's name.")
-        return _encode_for(metric, data), metric
+        matrix = _encode_for(metric, data)
+        if metric.name == "precomputed":
+            check_square(matrix.values)
+        return matrix, metric
     matrix = _encode(data).weighted(column_weights)
     if not isinstance(data, Matrix):
         metric = metric or ("gower" if _non_numbers(matrix) else None)

@@ -18,7 +18,7 @@ from covey.compute.lanes import (
 )
 from covey.distance.formulas import Formula, distances_to
 
-_CACHED_COLUMNS = 1024  # Columns of tiles that stay in a core's own cache: 256 KB.
+_CACHED_COLUMNS = 128  # Columns of tiles that stay in a core's first cache: 32 KB.
 
 
 @kernel
@@ -33,7 +33,7 @@ def write_distances(
     out: Floats,
 ) -> None:
     """Write the distance from row i to other j at out[offsets[i] + j], from j = firsts[i] on."""
-    run = _CACHED_COLUMNS // rows.shape[1] + 1
+    run = max(_CACHED_COLUMNS // rows.shape[1], 1)
     for start in range(0, len(tiles), run):
         for i in range(len(rows)):
             first, offset = firsts[i], offsets[i]

@@ -99,7 +99,7 @@ class Metric:
         return self._points(self._values(matrix), np.nan if keep_undefined else self.stand_in)
 
     def keep(self, points: Points) -> Points:
-        """Return fitted points to measure new rows to, without any precomputed matrix behind them."""
+        """Return fitted points to measure new rows to, without a precomputed matrix behind them."""
         return self._points(points.values, self.stand_in)
 
     def export_state(self) -> dict[str, Any]:
@@ -144,7 +144,7 @@ class Metric:
         return matrix
 
     def _values(self, matrix: Matrix) -> Floats:
-        values = np.asarray(matrix.values, dtype=np.float64)
+        values: Floats = np.asarray(matrix.values, dtype=np.float64)
         if self.name not in ("gower", "mixed") and any(c.kind == "category" for c in self.columns):
             unweighted = tuple(replace(column, weight=1.0) for column in self.columns)
             values = Matrix(values, unweighted).euclidean().values

@@ -74,7 +74,9 @@ class Points:
     @property
     def is_empty(self) -> Bools:
         """A mask of the rows that have no value to measure."""
-        return np.isnan(self.values).all(axis=1) if self.has_blanks else np.zeros(len(self), bool)
+        if not self.has_blanks:
+            return np.zeros(len(self), bool)
+        return np.asarray(np.isnan(self.values).all(axis=1))
 
     @property
     def pair_work(self) -> int:
@@ -109,7 +111,7 @@ class Points:
         formula, tiles = self.formula_with(others), others.tiles
 
         def search(span: slice) -> None:
-            outputs = (part[span] for part in found)
+            outputs = found.position[span], found.distance[span], found.next_distance[span]
             find_nearest_two(formula, self.values[span], tiles, len(others), *outputs)
 
         self.map_blocks(search, len(others), n_jobs)

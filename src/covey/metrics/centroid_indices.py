@@ -8,7 +8,7 @@ from covey.metrics.statistics import Partition
 
 
 def calinski_harabasz(part: Partition) -> float:
-    sizes = np.bincount(part.shared.labels[part.k], part.shared.counts.weights)
+    sizes = part.sizes
     total, within = _squared_error(part.at(1)), _squared_error(part)
     return (total - within) / (len(sizes) - 1) / (within / (sizes.sum() - len(sizes)))
 
@@ -18,7 +18,7 @@ def _squared_error(part: Partition) -> float:
         return part.scatter.error
     # The same sum without centroids, as fpc computes it: squared distances over cluster size.
     pairs = part.shared.squared_pairs[part.k]
-    sizes = np.bincount(part.shared.labels[part.k], part.shared.counts.weights)[pairs.clusters]
+    sizes = part.sizes[pairs.clusters]
     return (pairs.sums.diagonal() / sizes).sum() / 2
 
 
@@ -42,8 +42,8 @@ def cubic_clustering_criterion(part: Partition) -> float:
     def in_cubes(q: int) -> Floats:
         return lengths / np.exp((np.log(lengths[:q]).sum() - np.log(k)) / q)
 
-    q = min(np.count_nonzero(in_cubes(p) >= 1), k - 1) or p
-    u = in_cubes(int(q))
+    q = min(int((in_cubes(p) >= 1).sum()), k - 1) or p
+    u = in_cubes(q)
     share = ((1 / (n + u[:q])).sum() + (u[q:] ** 2 / (n + u[q:])).sum()) / (u**2).sum()
     unexplained = share * (n - k) ** 2 / n * (1 + 4 / n)
     observed = part.scatter.error / part.total.error

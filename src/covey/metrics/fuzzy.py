@@ -29,7 +29,7 @@ def fuzzy_indices(
 
     Higher is better for the partition coefficient `pc`, its modified form `mpc` and the fuzzy
     silhouette `sil_f`. Lower is better for the partition entropy `pe`, Xie and Beni's `xb` and
-    Fukuyama and Sugeno's index. An undefined index is NaN, with its reason in ``.attrs["reasons"]``.
+    Fukuyama and Sugeno's index. An undefined index is NaN, and ``.attrs["reasons"]`` says why.
 
     Parameters
     ----------

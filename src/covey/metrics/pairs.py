@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from covey.arrays import Floats, Ints
-from covey.compute.rows import add_in_order
+from covey.compute.rows import Arrays, add_in_order
 from covey.distance.points import Points
 from covey.metrics.silhouette import widths_from_sums
 from covey.metrics.weights import Counts
@@ -55,11 +55,11 @@ def add_up_pairs(
 ) -> list[PairSums]:
     """Return the sums of distances, or of their squares, for each labelling of the points."""
     clusters, labels = zip(*(np.unique(one, return_inverse=True) for one in labelings), strict=True)
-    sizes = [np.bincount(one, counts.weights) for one in labels]
+    sizes = [counts.sizes(one) for one in labels]
     starts = np.cumsum([0, *map(len, sizes)])
     groups = np.column_stack(labels) + starts[:-1]
 
-    def add_block(span: slice) -> tuple[Floats, ...]:
+    def add_block(span: slice) -> Arrays:
         sums, squares = points.take(span).sums_to(
             points, counts.weights, groups, starts[-1], squared
         )

@@ -47,9 +47,9 @@ def rank_pairs(
     distances = points.condensed(n_jobs)
     order = distances.argsort()
     firsts = np.repeat(np.arange(n, dtype=np.int32), np.arange(n)[::-1])
-    n_pairs = (weights * counts.peers(weights.sum())).sum() / 2
+    n_pairs = _count_within(np.zeros(n, np.intp), counts)
     n_copies = (weights * counts.copies).sum() / 2
-    found = []
+    found: list[PairRanks] = []
     for start in range(0, len(labelings), WIDTH):
         batch = labelings[start : start + WIDTH]
         labels, out = (
@@ -59,11 +59,15 @@ def rank_pairs(
         labels.fill(0)
         for lane, own in enumerate(batch):
             labels[:, lane] = own
-            n_within = (weights * counts.peers(np.bincount(own, weights)[own])).sum() / 2
+            n_within = _count_within(own, counts)
             out[:2, lane] = n_within, n_pairs - n_within
         _sweep(distances, order, firsts, pair_offsets(n), labels, weights, n_copies, out)
         found += map(PairRanks._make, out.T[: len(batch)])
     return found
+
+
+def _count_within(labels: Ints, counts: Counts) -> float:
+    return (counts.weights * counts.peers(counts.sizes(labels)[labels])).sum() / 2
 
 
 @kernel

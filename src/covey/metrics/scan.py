@@ -10,6 +10,7 @@ import pandas as pd
 from covey.arrays import Floats, Ints
 from covey.compute.progress import stage
 from covey.distance.inputs import read_measured
+from covey.distance.memory import check_fits
 from covey.distance.metric import Metric
 from covey.errors import CoveyError, check_choice, check_count
 from covey.metrics.catalog import INDICES, Index
@@ -20,10 +21,12 @@ from covey.metrics.statistics import Partition, Statistics
 from covey.metrics.weights import Counts
 from covey.table.matrix import Matrix
 
+_BYTES_PER_CENTROID = 32  # For each row: its distance, and the arrays made from that.
+
 
 @dataclass(frozen=True)
 class Scores:
-    """The `values`, k by index; ``reasons[name][k]`` for each NaN; the `votes` cast; and `notes`."""
+    """The `values`, k by index; ``reasons[name][k]`` for each NaN; the `votes`; and `notes`."""
 
     values: pd.DataFrame
     reasons: dict[str, dict[int, str]]
@@ -46,7 +49,7 @@ def indices(
 
     An undefined index is NaN, and ``.attrs["reasons"]`` says why. Indices that compare pairs of
     rows use at most `sample_size` rows, drawn within each cluster, and those that rank the pairs
-    at most 5,000; ``.attrs["notes"]`` says when. `silhouette_samples` describes the other arguments.
+    at most 5,000; ``.attrs["notes"]`` says when. The other arguments are `silhouette_samples`'s.
 
     Examples
     --------
@@ -58,6 +61,11 @@ def indices(
     codes = read_labels(labels, len(matrix))
     check_two_clusters(codes)
     k = int(codes.max()) + 1
+    check_fits(
+        _BYTES_PER_CENTROID * len(matrix) * k,
+        f"Measuring {len(matrix):,} rows against {k:,} centroids",
+        "Use silhouette_score, which needs little memory, or take a sample.",
+    )
     scores = score_partitions(
         matrix,
         {k: codes},
@@ -92,8 +100,8 @@ def score_partitions(
     """Score the partitions at `ks` (by default, all) with the named indices, and take their votes.
 
     Some indices look at k - 1 and k + 1 too; the partition at k = 1 is implied. A row that any
-    partition leaves unlabelled is left out of all. Indices on pairs of rows use `metric` and at most
-    `sample_size` rows. The others use every row of `matrix.euclidean()`, unless `centroids` is off.
+    partition leaves unlabelled is left out of all. Indices on pairs of rows use `metric` and at
+    most `sample_size` rows. The others use all of `matrix.euclidean()`, unless `centroids` is off.
     """
     names = list(INDICES if names is None else names)
     for name in names:

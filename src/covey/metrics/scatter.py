@@ -20,7 +20,7 @@ class Scatter:
 
     def __init__(self, values: Floats, labels: Ints, weights: Floats) -> None:
         self.values, self.labels, self.weights = values, labels, weights
-        self.sizes = np.bincount(labels, weights)
+        self.sizes: Floats = np.bincount(labels, weights).astype(np.float64)
         self.n, self.k, self.p = self.sizes.sum(), len(self.sizes), values.shape[1]
 
     def add_up(self, per_row: Floats) -> Floats:

@@ -119,7 +119,7 @@ def widths_from_sums(sums: Floats, labels: Ints, sizes: Floats, counts: Counts) 
 
 
 def _widths(points: Points, labels: Ints, counts: Counts, n_jobs: int | None) -> Floats:
-    sizes = np.bincount(labels, counts.weights)
+    sizes = counts.sizes(labels)
 
     def score(span: slice) -> Floats:
         sums, _ = points.take(span).sums_to(points, counts.weights, labels[:, None], len(sizes))

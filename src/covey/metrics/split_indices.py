@@ -7,7 +7,7 @@ from scipy.special import fdtrc
 
 from covey.metrics.statistics import Partition
 
-_NORMAL_SCORE = 3.2  # Milligan and Cooper's (1985) choice.
+_NORMAL_SCORE = 3.2  # As in NbClust.
 
 
 class Split(NamedTuple):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TypeVar
 
 import numpy as np
@@ -53,7 +53,7 @@ class Statistics:
 
     @cached_property
     def squared_pairs(self) -> dict[int, PairSums]:
-        return self._over(self._sample, lambda *given: add_up_pairs(*given, squared=True))
+        return self._over(self._sample, partial(add_up_pairs, squared=True))
 
     @cached_property
     def ranks(self) -> dict[int, PairRanks]:
@@ -111,6 +111,10 @@ class Partition:
         if k not in self.shared.labels:
             raise UndefinedError(f"it needs the partition into {k} clusters")
         return Partition(self.shared, k)
+
+    @property
+    def sizes(self) -> Floats:
+        return self.shared.counts.sizes(self.shared.labels[self.k])
 
     @property
     def scatter(self) -> Scatter:

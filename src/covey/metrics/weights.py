@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from covey.arrays import Floats
+from covey.arrays import Floats, Ints
 from covey.table.weights import check_weights
 
 
@@ -28,6 +28,10 @@ class Counts(NamedTuple):
 
     def take(self, rows: Any, stands_for: Floats | float = 1.0) -> "Counts":
         return Counts(self.weights[rows] * stands_for, self.copies[rows])
+
+    def sizes(self, labels: Ints) -> Floats:
+        """Return each cluster's total weight."""
+        return np.asarray(np.bincount(labels, self.weights), dtype=np.float64)
 
     def peers(self, own_sizes: Floats) -> Floats:
         """Count the other rows in each row's group, given that group's total weight."""

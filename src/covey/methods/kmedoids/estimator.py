@@ -164,12 +164,12 @@ class KMedoids(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Clusterer):
         options = dict(self.metric_params or {})
         matrix = self._learn_input(X).weighted(options.pop("column_weights", None))
         weights = check_weights(sample_weight, len(matrix))
+        weights = np.ones(len(matrix)) if weights is None else weights
         check_enough_rows(k, matrix.values, weights)
         # A row of weight 0 must not stretch Gower's ranges.
-        is_whole = weights is None or self.metric == "precomputed" or weights.all()
-        learned = matrix if weights is None or is_whole else matrix.take(weights > 0)
+        is_whole = weights.all() or self.metric == "precomputed"
+        learned = matrix if is_whole else matrix.take(weights > 0)
         self.distance_ = Metric.learn(learned, self.metric, **options)
-        weights = np.ones(len(matrix)) if weights is None else weights
         return Table(matrix, weights, self.distance_, self.n_jobs)
 
     def _given_rows(self, table: Table, k: int) -> Ints | None:
@@ -190,8 +190,8 @@ class KMedoids(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Clusterer):
             or not np.isin(rows, table.counted).all()
         ):
             raise CoveyError(
-                f"init={self.init!r}, but it must be a method's name, {k} centres, or the positions "
-                f"of {k} rows, each with a value and a weight, among the {len(table.matrix)}."
+                f"init={self.init!r}, but it must be a method's name, {k} centres, or the "
+                f"positions of {k} rows, each with a value and a weight."
             )
         return rows
 

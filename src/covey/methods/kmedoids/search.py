@@ -38,7 +38,7 @@ def at_random(pool: Pool, k: int, rng: np.random.Generator) -> Medoids:
 def from_given(pool: Pool, rows: Ints) -> Medoids:
     """Start from given rows, in their order. The costliest rows take the place of repeats."""
     _, firsts = np.unique(rows, return_index=True)
-    grown = _grow(pool, rows[firsts], len(rows), lambda costs: costs.argmax(keepdims=True))
+    grown = _grow(pool, rows[firsts], len(rows), lambda costs: np.array([costs.argmax()]))
     slots = np.append(firsts, np.setdiff1d(np.arange(len(rows)), firsts))
     return Medoids(pool, grown.rows[slots.argsort()])
 

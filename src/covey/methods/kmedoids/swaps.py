@@ -22,7 +22,7 @@ class Pool(NamedTuple):
 
 
 class Offers(NamedTuple):
-    """For each candidate: the change in cost if it is `added`, or `swapped` into its best `slot`."""
+    """Each candidate's change in cost if it is `added`, or `swapped` into its best `slot`."""
 
     added: Floats
     swapped: Floats
@@ -53,9 +53,9 @@ class Medoids:
             return sums
 
         sums = np.concatenate(tried.map_blocks(weigh, len(points), n_jobs))
-        added, losses = sums[:, -1], sums[:, :-1]
-        parts = added, added + losses.min(axis=1), losses.argmin(axis=1)
-        return Offers(*(part.ravel()[: len(rows)] for part in parts))
+        by_candidate = sums.transpose(0, 2, 1).reshape(-1, len(self.rows) + 1)[: len(rows)]
+        added, losses = by_candidate[:, -1], by_candidate[:, :-1]
+        return Offers(added, added + losses.min(axis=1), losses.argmin(axis=1))
 
     def swap(self, slot: int, row: int) -> None:
         """Replace one medoid, and search again for just the rows that this can affect."""

@@ -40,9 +40,12 @@ class Table:
         keys = values.view(f"V{values.itemsize * values.shape[1]}").ravel()
         _, firsts, groups = np.unique(keys, return_index=True, return_inverse=True)
         order = firsts.argsort()
-        rows, weights = rows[firsts[order]], np.bincount(groups, weights)[order]
+        rows, weights = rows[firsts[order]], np.bincount(groups, weights)[order].astype(float)
         points, candidates = self.points.take(rows), self.as_medoids(rows)
-        if points.pair_work > _WORK_OF_LOOKUP and 16 * len(rows) ** 2 < usable_bytes():
+        if self.metric.name == "precomputed":
+            # Both read the same triangle, or an asymmetry of rounding would pass for a gain.
+            points = Points.of_table(self.matrix.values.T).take(rows)
+        elif points.pair_work > _WORK_OF_LOOKUP and 16 * len(rows) ** 2 < usable_bytes():
             distances = candidates.to(points, self.n_jobs)
             points, candidates = Points.of_table(distances.T), Points.of_table(distances)
         return rows, Pool(points, candidates, for_kernels(weights), self.n_jobs)
