@@ -144,7 +144,8 @@ def test_ward_grows_on_complete_rows_and_places_the_rest():
     assert_allclose(model.linkage_matrix_, hierarchy.linkage(X[complete], "ward"))
     assert_array_equal(model.leaf_names_, np.flatnonzero(complete) + 7)
     nearest = np.nansum((X[:, None] - X[complete]) ** 2, axis=2).argmin(axis=1)
-    assert_array_equal(model.labels_, [-1, *model.labels_[complete][nearest[1:]]])
+    is_empty = np.isnan(X).all(axis=1)
+    assert_array_equal(model.labels_, np.where(is_empty, -1, model.labels_[complete][nearest]))
     assert f"{complete.sum()} complete rows" in model.notes_[0]
 
 

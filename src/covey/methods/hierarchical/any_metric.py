@@ -4,11 +4,11 @@ import heapq
 
 import numpy as np
 
-from covey.arrays import Floats
+from covey.distance.points import Points
 from covey.compute.progress import Stage
 from covey.methods.hierarchical.cluster_rows import LONE_ROWS_HELD, ClusterRows
 from covey.methods.hierarchical.merges import Merges
-from covey.methods.hierarchical.row_reader import ReadRow
+from covey.methods.hierarchical.row_reader import RowReader
 
 
 def follow_chains(clusters: ClusterRows, progress: Stage) -> Merges:
@@ -33,7 +33,7 @@ def follow_chains(clusters: ClusterRows, progress: Stage) -> Merges:
 
 
 def merge_closest(clusters: ClusterRows, progress: Stage) -> Merges:
-    """Merge the closest pair each time, for linkages under which a merge can bring others nearer."""
+    """Merge the closest pair each time, for linkages whose merges can bring others nearer."""
     n_rows = len(clusters.weights)
     queue: list[tuple[float, int, int, int]] = []
     changed = [0] * n_rows
@@ -58,17 +58,18 @@ def merge_closest(clusters: ClusterRows, progress: Stage) -> Merges:
     return clusters.merges
 
 
-def prim(read: ReadRow, n_rows: int, progress: Stage) -> Merges:
+def prim(points: Points, progress: Stage) -> Merges:
     """Return a minimum spanning tree's edges in no set order, using linear memory."""
+    n_rows, reader = len(points), RowReader(points, n_buffers=1)
     edges, newest = Merges.among(n_rows), 0
     gaps, sources = np.full(n_rows, np.inf), np.zeros(n_rows, np.int32)
     is_outside = np.ones(n_rows, np.bool_)
-    distances: Floats = np.empty(n_rows)
     for step in range(n_rows - 1):
         is_outside[newest], gaps[newest] = False, np.inf
-        read(newest, distances)
-        nearer = np.flatnonzero((distances < gaps) & is_outside)
+        distances = reader.read(newest)
+        nearer = np.flatnonzero((distances[:n_rows] < gaps) & is_outside)
         gaps[nearer], sources[nearer] = distances[nearer], newest
+        reader.recycle(distances)
         newest = int(gaps.argmin())
         edges.pairs[step], edges.heights[step] = (sources[newest], newest), gaps[newest]
         progress.advance()

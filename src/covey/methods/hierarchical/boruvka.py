@@ -61,9 +61,10 @@ def _shortest_edges(search: Search, sizes: Ints) -> Ints:
     starts = np.full(len(sizes), NOBODY, np.int32)
     for slot in range(len(search.nearest) - 1, -1, -1):
         group = search.groups[slot]
-        if (search.nearest[slot] != NOBODY) & (search.costs[slot] <= search.bounds[group]):
-            if starts[group] == NOBODY or search.costs[slot] <= search.costs[starts[group]]:
-                starts[group] = slot
+        best = starts[group]
+        least = search.bounds[group] if best == NOBODY else search.costs[best]
+        if (search.nearest[slot] != NOBODY) & (search.costs[slot] <= least):
+            starts[group] = slot
     return starts
 
 

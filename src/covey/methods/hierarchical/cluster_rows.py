@@ -1,38 +1,38 @@
 """Distances between clusters under Lance and Williams' update, kept a row at a time.
 
 Updating a matrix's column misses the cache at every cell. So a merge only combines two rows and
-goes into a log, and any other row replays the log when it is next needed. A lone table row is
-measured on demand, so only merged clusters take memory: at most half of the square matrix.
+goes into a log, and any other row replays the log when it is next needed. A lone table row can
+be measured on demand, and then only merged clusters take memory: at most half the square matrix.
 """
 
 import numpy as np
 
 from covey.arrays import Floats, Ints
 from covey.compute.jit import helper, kernel
-from covey.compute.lanes import WIDTH, bits, first_lane, full, load, minimum, smallest
-from covey.compute.tiles import aligned_empty
+from covey.compute.lanes import WIDTH, bits, first_lane, full, load, minimum, prefetch, smallest
 from covey.methods.hierarchical.linkages import AVERAGE, CENTROID, COMPLETE, MEDIAN, WARD, Linkage
 from covey.methods.hierarchical.merges import Merges
-from covey.methods.hierarchical.row_reader import ReadRow
+from covey.methods.hierarchical.row_reader import RowReader
 
 LONE_ROWS_HELD = 32
 """Callers `release` lone rows, so that no more than this many are held."""
 
+_CELLS_PER_LINE = 8
 
-def pool_shape(n_rows: int) -> tuple[int, int]:
-    """Return the shape of the most memory that `ClusterRows` can need."""
-    return min(n_rows // 2 + LONE_ROWS_HELD + 1, n_rows), -(-n_rows // WIDTH) * WIDTH
+
+def most_rows_held(n_rows: int) -> int:
+    """Return how many rows of distances `ClusterRows` can need at once."""
+    return min(n_rows // 2 + LONE_ROWS_HELD + 1, n_rows)
 
 
 class ClusterRows:
     """Clusters named after their first row. Those merged away, and a row's own, are at infinity."""
 
-    def __init__(self, read: ReadRow, weights: Floats, linkage: Linkage) -> None:
-        self.read, self.linkage, self.row_weights = read, linkage, weights
+    def __init__(self, reader: RowReader, weights: Floats, linkage: Linkage) -> None:
+        self.reader, self.linkage, self.row_weights = reader, linkage, weights
         self.weights = weights.copy()
         self.merges, self.step = Merges.among(len(weights)), 0
         self.terms = np.empty((len(weights) - 1, 3))  # Each merge's two weights and its height.
-        self.free = list(aligned_empty(pool_shape(len(weights)), np.float64)[::-1])
         self.held: dict[int, Floats] = {}
         self.replayed = [0] * len(weights)
         self.is_lone = [True] * len(weights)
@@ -53,8 +53,8 @@ class ClusterRows:
 
     def release(self, cluster: int) -> None:
         """Drop a lone row's distances, which can be measured again."""
-        if self.is_lone[cluster] and cluster in self.held:
-            self.free.append(self.held.pop(cluster))
+        if self.reader.can_reread and self.is_lone[cluster] and cluster in self.held:
+            self.reader.recycle(self.held.pop(cluster))
 
     def merge(self, a: int, b: int) -> int:
         """Merge two clusters, and return the name of the result."""
@@ -63,14 +63,13 @@ class ClusterRows:
         _combine(self.linkage.rule, a, b, *rows, weights, self.terms[self.step])
         self.merges.pairs[self.step] = a, b
         self.merges.heights[self.step] = self.terms[self.step, 2]
-        self.free.append(self.held.pop(b))
+        self.reader.recycle(self.held.pop(b))
         self.step += 1
         self.replayed[a], self.is_lone[a] = self.step, False
         return a
 
     def _measure(self, lone: int) -> Floats:
-        row, weights = self.free.pop(), self.row_weights
-        self.read(lone, row)
+        row, weights = self.reader.read(lone), self.row_weights
         distances = row[: len(weights)]
         if self.linkage.on_squares:
             distances *= distances
@@ -99,6 +98,9 @@ def _updated(
 def _replay(
     rule: int, pairs: Ints, terms: Floats, start: int, stop: int, own: float, row: Floats
 ) -> None:
+    if stop - start > len(row) // _CELLS_PER_LINE:  # Fetching in order beats missing at random.
+        for cell in range(0, len(row), _CELLS_PER_LINE):
+            prefetch(row, cell)
     for position in range(start, stop):
         step = np.uintp(position)
         a, b = np.uintp(pairs[step, 0]), np.uintp(pairs[step, 1])

@@ -38,7 +38,8 @@ class Hierarchical(Clusterer):
     Choose it to see how groups nest, or to try every number of clusters on one fit. Ward's
     linkage finds compact groups, and Genie [1]_ long or curved ones. Single and Genie linkage
     take memory linear in the rows, as do Ward's, centroid and median linkage on complete
-    Euclidean rows. The others take up to 4 * n_samples**2 bytes. Time is about quadratic [2]_,
+    Euclidean rows. The others need 4 * n_samples**2 bytes, and take twice that to go faster if
+    memory is plentiful. Time is about quadratic [2]_,
     but nearly linear for the linear-memory linkages on a few Euclidean columns.
 
     Parameters
@@ -156,9 +157,9 @@ class Hierarchical(Clusterer):
         return cophenetic_correlation(tree.matrix, tree.points.take(rows), weights, self.n_jobs)
 
     def predict(self, X: Any) -> Ints:
-        """Return the cluster of each row's nearest stored row, or -1 for a row that is all blank."""
-        points = self._metric.points(self._read_input(X))
-        return self._stored.place(points, with_next=False).labels
+        """Return the cluster of each row's nearest stored row, or -1 if it is all blank."""
+        matrix = self._read_input(X)
+        return self._stored.place(self._metric.points(matrix), with_next=False).labels
 
     def summary(self) -> Summary:
         check_is_fitted(self)

@@ -1,7 +1,5 @@
 """Chooses the algorithm for a linkage and a metric, and runs it on distinct rows."""
 
-import math
-
 import numpy as np
 
 from covey.arrays import Floats
@@ -11,11 +9,11 @@ from covey.distance.points import Points
 from covey.methods.hierarchical.any_metric import follow_chains, merge_closest, prim
 from covey.methods.hierarchical.boruvka import spanning_tree
 from covey.methods.hierarchical.centroids import merge_centroids
-from covey.methods.hierarchical.cluster_rows import ClusterRows, pool_shape
+from covey.methods.hierarchical.cluster_rows import ClusterRows, most_rows_held
 from covey.methods.hierarchical.genie import genie_merges
 from covey.methods.hierarchical.linkages import GENIE, Linkage
 from covey.methods.hierarchical.merges import Merges
-from covey.methods.hierarchical.row_reader import row_reader
+from covey.methods.hierarchical.row_reader import fastest_reader, padded
 
 
 def grow(
@@ -32,7 +30,7 @@ def grow(
         if is_spatial and linkage.follows_spanning_tree:
             merges = _rooted(spanning_tree(points.values, n_jobs, progress))
         elif linkage.follows_spanning_tree:
-            merges = prim(row_reader(points, n_jobs), len(points), progress)
+            merges = prim(points, progress)
         elif is_spatial and linkage.on_squares:
             shifted = _near_origin(points.values)
             merges = merge_centroids(shifted, weights, linkage.rule, n_jobs, progress)
@@ -47,13 +45,14 @@ def grow(
 def _merge_by_distances(
     points: Points, weights: Floats, linkage: Linkage, n_jobs: int | None, progress: Stage
 ) -> Merges:
+    n_held = most_rows_held(len(points))
     check_fits(
-        8 * math.prod(pool_shape(len(points))),
+        8 * n_held * padded(len(points)),
         f"The distance matrix for this tree of {len(points):,} distinct rows",
         "The linkages 'single' and 'genie' need no matrix, nor do 'ward', 'centroid' and 'median' "
         "with metric='euclidean' and no blanks. Use one of those, KMedoids, or a sample of rows.",
     )
-    clusters = ClusterRows(row_reader(points, n_jobs), weights, linkage)
+    clusters = ClusterRows(fastest_reader(points, n_held, n_jobs), weights, linkage)
     return (merge_closest if linkage.can_invert else follow_chains)(clusters, progress)
 
 

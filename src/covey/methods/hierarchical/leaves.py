@@ -63,8 +63,9 @@ def choose_leaves(
     are_many = n_complete >= min(_ENOUGH_SHARE * n_rows, _ENOUGH_ROWS)
     if are_many and count_distinct(points.values[complete], None, n_clusters) == n_clusters:
         return complete, [
-            f"Ward's tree was grown on the {n_complete:,} complete rows. The {n_rows - n_complete:,} "
-            "with blanks took the cluster of the nearest of those, by the values that they have."
+            f"Ward's tree was grown on the {n_complete:,} complete rows. The "
+            f"{n_rows - n_complete:,} with blanks took the cluster of the nearest of those, by the "
+            "values that they have."
         ]
     return counts, [
         f"Only {n_complete:,} of {n_rows:,} rows are complete, so Ward's tree was grown on all of "

@@ -1,32 +1,62 @@
-"""One row of the distance matrix at a time, for the algorithms that serve any metric."""
-
-from collections.abc import Callable
+"""Rows of the distance matrix, one at a time, for the algorithms that serve any metric."""
 
 import numpy as np
 
 from covey.arrays import Floats
 from covey.compute.lanes import WIDTH
+from covey.compute.tiles import aligned_empty
 from covey.distance.kernels import write_distances
 from covey.distance.memory import usable_bytes
 from covey.distance.points import Points
 
-ReadRow = Callable[[int, Floats], None]
-"""``read(row, out)`` writes a row's distances to every row at the start of `out`."""
-
-# From this much work a pair, it pays to measure the whole matrix first, in tiles on all cores.
-_COSTLY_PAIR = 40
-_BYTES_WITH_MATRIX = 12  # For each cell: its own 8, and the rows of up to n / 2 clusters.
+_CACHED_WORK = 1 << 16  # Up to this much work a row, the table stays in a core's own cache.
 
 
-def row_reader(points: Points, n_jobs: int | None) -> ReadRow:
-    n = len(points)
-    if points.pair_work >= _COSTLY_PAIR and _BYTES_WITH_MATRIX * n * n <= usable_bytes():
-        square = points.square(n_jobs)
-        return lambda row, out: np.copyto(out[:n], square[row])
-    start, spare = np.zeros(1, np.intp), np.empty(WIDTH)
+def padded(n_rows: int) -> int:
+    """Return the length of a row of distances, which fills whole tiles."""
+    return -(-n_rows // WIDTH) * WIDTH
 
-    def measure(row: int, out: Floats) -> None:
+
+class RowReader:
+    """Measures each row when asked, into one of `n_buffers`. The caller may overwrite it."""
+
+    can_reread = True
+
+    def __init__(self, points: Points, n_buffers: int) -> None:
+        self.points = points
+        self.free = list(aligned_empty((n_buffers, padded(len(points))), np.float64)[::-1])
+        self.start, self.spare = np.zeros(1, np.intp), np.empty(WIDTH)
+
+    def read(self, row: int) -> Floats:
+        points, start, out = self.points, self.start, self.free.pop()
         values = points.values[row : row + 1]
-        write_distances(points.formula, values, points.tiles, n, start, start, spare, out)
+        write_distances(
+            points.formula, values, points.tiles, len(points), start, start, self.spare, out
+        )
+        return out
 
-    return measure
+    def recycle(self, buffer: Floats) -> None:
+        self.free.append(buffer)
+
+
+class SquareReader(RowReader):
+    """Measures all the rows at the start, in tiles and on all cores, and gives each out once."""
+
+    can_reread = False
+
+    def __init__(self, points: Points, n_jobs: int | None) -> None:
+        super().__init__(points, n_buffers=0)
+        columns = np.minimum(np.arange(padded(len(points))), len(points) - 1)
+        self.square = points.to(points.take(columns), n_jobs)
+
+    def read(self, row: int) -> Floats:
+        return self.square[row]
+
+
+def fastest_reader(points: Points, n_buffers: int, n_jobs: int | None) -> RowReader:
+    """Spend memory on the square matrix where that saves time and there is plenty."""
+    n = len(points)
+    is_costly = points.values.shape[1] > 1 and n * points.pair_work > _CACHED_WORK
+    if is_costly and 8 * n * padded(n) <= usable_bytes() // 2:
+        return SquareReader(points, n_jobs)
+    return RowReader(points, n_buffers)
