@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint bounds bench quality gallery
+.PHONY: demo test lint bounds bench quality scale gallery api
 
 demo: $(VENV)/.ready
 	$(BIN)/covey analyze examples/data/customers.csv --overwrite
@@ -26,6 +26,12 @@ bench: $(VENV)/.peers
 
 quality: $(VENV)/.ready
 	$(BIN)/python -m benchmarks.quality
+
+scale: $(VENV)/.ready
+	$(BIN)/python -m benchmarks.scale
+
+api: $(VENV)/.ready
+	$(BIN)/python docs/build_api.py
 
 gallery: $(VENV)/.ready
 	$(BIN)/python docs/build_gallery.py

@@ -13,7 +13,6 @@ from covey.compute.rows import LocalRows
 from covey.methods.centers.place import Errors, all_costs, errors, nearest
 from covey.methods.centers.space import Space
 
-_DEPTH = 5
 _WORTHWHILE_GAIN = 1e-4
 
 
@@ -22,12 +21,16 @@ def breathe(
     centers: Floats,
     space: Space,
     settle: Callable[[Floats], Floats],
+    depth: int,
     rng: np.random.Generator,
 ) -> tuple[Floats, float]:
-    """Return the best centres found from settled `centers`, and their error."""
+    """Return the best centres found from settled `centers`, and their error.
+
+    The first breath moves `depth` centres, and each one that gains nothing moves one fewer.
+    """
     current = errors(rows, centers, space)
     best, least = centers, current.within.sum()
-    depth = min(_DEPTH, len(centers)) if len(centers) > 1 else 0
+    depth = min(depth, len(centers)) if len(centers) > 1 else 0
     while depth and least > 0:
         crowded = settle(
             np.concatenate([centers, _extra_centers(rows, centers, space, current, depth, rng)])

@@ -17,6 +17,8 @@ from covey.methods.centers.sweeps import hartigan_wong
 from covey.methods.checks import make_rng
 
 _SAME_ERROR = 5e-4
+_SMALL_SEARCHES = 6
+_SMALL_DEPTH, _DEPTH = 3, 5  # On few rows, new starts find more than deeper breaths do.
 _FEW_ROWS_EACH = 200
 _SEARCH_TOL = 1e-4
 _SEARCH_ITERATIONS = 50
@@ -74,10 +76,10 @@ def search(
             return hartigan_wong(rows, centers, space, 1).centers if is_candidate else centers
 
         seeds = settle(seeder(rows, n_clusters, space, own_rng))
-        return breathe(rows, seeds, space, settle, own_rng)
+        return breathe(rows, seeds, space, settle, _SMALL_DEPTH if polished else _DEPTH, own_rng)
 
-    found = try_starts(sample, rng.spawn(2), one_search)
-    # Searches that end at different errors show that there are many optima.
-    if not math.isclose(found[0][1], found[1][1], rel_tol=_SAME_ERROR):
+    found = try_starts(sample, rng.spawn(_SMALL_SEARCHES if polished else 2), one_search)
+    # Two searches that end at different errors show that there are many optima.
+    if not polished and not math.isclose(found[0][1], found[1][1], rel_tol=_SAME_ERROR):
         found += try_starts(sample, rng.spawn(2), one_search)
     return min(found, key=lambda pair: pair[1])[0]
