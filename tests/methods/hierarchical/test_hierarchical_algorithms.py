@@ -128,3 +128,22 @@ def test_an_offset_or_a_tiny_unit_changes_no_merge(linkage):
     expected = tree_of(X - 1e9, linkage)
     assert_allclose(tree_of(X, linkage), expected, rtol=1e-10)
     assert_allclose(tree_of((X - 1e9) * 1e-12, linkage)[:, 2], expected[:, 2] * 1e-12, rtol=1e-9)
+
+
+@pytest.mark.parametrize("linkage", ["complete", "average", "weighted"])
+def test_a_head_start_without_the_matrix_changes_no_merge(linkage, monkeypatch):
+    monkeypatch.setattr("covey.methods.hierarchical.by_matrix._CACHED_WORK", 0)
+    rng = np.random.default_rng(6)
+    gaps = np.cumsum(1.01 ** np.arange(200))[:, None]
+    for X in gaps, *(rng.normal(size=(n, 3)) for n in (2, 3, 31, 32, 33, 900)):
+        assert_allclose(tree_of(X, linkage), hierarchy.linkage(X, linkage), rtol=1e-9)
+        assert_array_equal(tree_of(X, linkage, n_jobs=1), tree_of(X, linkage, n_jobs=7))
+    for X in TIED.values():
+        assert_every_merge_is_closest(X, tree_of(X, linkage), linkage)
+
+
+@pytest.mark.parametrize("linkage", LINKAGES)
+def test_a_wide_table_under_another_metric_gives_scipys_tree(linkage):
+    X = np.random.default_rng(7).normal(size=(300, 150))
+    model = Hierarchical(linkage=linkage, metric="manhattan").fit(X)
+    assert_allclose(model.linkage_matrix_, hierarchy.linkage(pdist(X, "cityblock"), linkage))

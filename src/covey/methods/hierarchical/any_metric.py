@@ -4,8 +4,8 @@ import heapq
 
 import numpy as np
 
-from covey.distance.points import Points
 from covey.compute.progress import Stage
+from covey.distance.points import Points
 from covey.methods.hierarchical.cluster_rows import LONE_ROWS_HELD, ClusterRows
 from covey.methods.hierarchical.merges import Merges
 from covey.methods.hierarchical.row_reader import RowReader

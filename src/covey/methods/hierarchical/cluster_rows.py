@@ -9,15 +9,13 @@ import numpy as np
 
 from covey.arrays import Floats, Ints
 from covey.compute.jit import helper, kernel
-from covey.compute.lanes import WIDTH, bits, first_lane, full, load, minimum, prefetch, smallest
+from covey.compute.lanes import WIDTH, bits, first_lane, full, load, minimum, smallest
 from covey.methods.hierarchical.linkages import AVERAGE, CENTROID, COMPLETE, MEDIAN, WARD, Linkage
 from covey.methods.hierarchical.merges import Merges
-from covey.methods.hierarchical.row_reader import RowReader
+from covey.methods.hierarchical.row_reader import RowReader, SquareReader
 
 LONE_ROWS_HELD = 32
 """Callers `release` lone rows, so that no more than this many are held."""
-
-_CELLS_PER_LINE = 8
 
 
 def most_rows_held(n_rows: int) -> int:
@@ -28,7 +26,7 @@ def most_rows_held(n_rows: int) -> int:
 class ClusterRows:
     """Clusters named after their first row. Those merged away, and a row's own, are at infinity."""
 
-    def __init__(self, reader: RowReader, weights: Floats, linkage: Linkage) -> None:
+    def __init__(self, reader: RowReader | SquareReader, weights: Floats, linkage: Linkage) -> None:
         self.reader, self.linkage, self.row_weights = reader, linkage, weights
         self.weights = weights.copy()
         self.merges, self.step = Merges.among(len(weights)), 0
@@ -98,9 +96,6 @@ def _updated(
 def _replay(
     rule: int, pairs: Ints, terms: Floats, start: int, stop: int, own: float, row: Floats
 ) -> None:
-    if stop - start > len(row) // _CELLS_PER_LINE:  # Fetching in order beats missing at random.
-        for cell in range(0, len(row), _CELLS_PER_LINE):
-            prefetch(row, cell)
     for position in range(start, stop):
         step = np.uintp(position)
         a, b = np.uintp(pairs[step, 0]), np.uintp(pairs[step, 1])

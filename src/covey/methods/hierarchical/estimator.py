@@ -38,8 +38,7 @@ class Hierarchical(Clusterer):
     Choose it to see how groups nest, or to try every number of clusters on one fit. Ward's
     linkage finds compact groups, and Genie [1]_ long or curved ones. Single and Genie linkage
     take memory linear in the rows, as do Ward's, centroid and median linkage on complete
-    Euclidean rows. The others need 4 * n_samples**2 bytes, and take twice that to go faster if
-    memory is plentiful. Time is about quadratic [2]_,
+    Euclidean rows. The others take up to 4 * n_samples**2 bytes. Time is about quadratic [2]_,
     but nearly linear for the linear-memory linkages on a few Euclidean columns.
 
     Parameters

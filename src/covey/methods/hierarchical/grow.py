@@ -3,17 +3,15 @@
 import numpy as np
 
 from covey.arrays import Floats
-from covey.compute.progress import Stage, stage
-from covey.distance.memory import check_fits
+from covey.compute.progress import stage
 from covey.distance.points import Points
-from covey.methods.hierarchical.any_metric import follow_chains, merge_closest, prim
+from covey.methods.hierarchical.any_metric import prim
 from covey.methods.hierarchical.boruvka import spanning_tree
+from covey.methods.hierarchical.by_matrix import merge_by_matrix
 from covey.methods.hierarchical.centroids import merge_centroids
-from covey.methods.hierarchical.cluster_rows import ClusterRows, most_rows_held
 from covey.methods.hierarchical.genie import genie_merges
 from covey.methods.hierarchical.linkages import GENIE, Linkage
 from covey.methods.hierarchical.merges import Merges
-from covey.methods.hierarchical.row_reader import fastest_reader, padded
 
 
 def grow(
@@ -35,25 +33,11 @@ def grow(
             shifted = _near_origin(points.values)
             merges = merge_centroids(shifted, weights, linkage.rule, n_jobs, progress)
         else:
-            merges = _merge_by_distances(points, weights, linkage, n_jobs, progress)
+            merges = merge_by_matrix(points, weights, linkage, n_jobs, progress)
     merges = merges if linkage.can_invert else merges.lowest_first()
     if linkage.rule == GENIE:
         return genie_merges(merges, weights, gini_threshold)
     return _rooted(merges) if linkage.on_squares else merges
-
-
-def _merge_by_distances(
-    points: Points, weights: Floats, linkage: Linkage, n_jobs: int | None, progress: Stage
-) -> Merges:
-    n_held = most_rows_held(len(points))
-    check_fits(
-        8 * n_held * padded(len(points)),
-        f"The distance matrix for this tree of {len(points):,} distinct rows",
-        "The linkages 'single' and 'genie' need no matrix, nor do 'ward', 'centroid' and 'median' "
-        "with metric='euclidean' and no blanks. Use one of those, KMedoids, or a sample of rows.",
-    )
-    clusters = ClusterRows(fastest_reader(points, n_held, n_jobs), weights, linkage)
-    return (merge_closest if linkage.can_invert else follow_chains)(clusters, progress)
 
 
 def _rooted(merges: Merges) -> Merges:

@@ -6,10 +6,7 @@ from covey.arrays import Floats
 from covey.compute.lanes import WIDTH
 from covey.compute.tiles import aligned_empty
 from covey.distance.kernels import write_distances
-from covey.distance.memory import usable_bytes
 from covey.distance.points import Points
-
-_CACHED_WORK = 1 << 16  # Up to this much work a row, the table stays in a core's own cache.
 
 
 def padded(n_rows: int) -> int:
@@ -39,24 +36,16 @@ class RowReader:
         self.free.append(buffer)
 
 
-class SquareReader(RowReader):
-    """Measures all the rows at the start, in tiles and on all cores, and gives each out once."""
+class SquareReader:
+    """Gives out each row of a padded square matrix once, for the caller to overwrite."""
 
     can_reread = False
 
-    def __init__(self, points: Points, n_jobs: int | None) -> None:
-        super().__init__(points, n_buffers=0)
-        columns = np.minimum(np.arange(padded(len(points))), len(points) - 1)
-        self.square = points.to(points.take(columns), n_jobs)
+    def __init__(self, square: Floats) -> None:
+        self.square = square
 
     def read(self, row: int) -> Floats:
         return self.square[row]
 
-
-def fastest_reader(points: Points, n_buffers: int, n_jobs: int | None) -> RowReader:
-    """Spend memory on the square matrix where that saves time and there is plenty."""
-    n = len(points)
-    is_costly = points.values.shape[1] > 1 and n * points.pair_work > _CACHED_WORK
-    if is_costly and 8 * n * padded(n) <= usable_bytes() // 2:
-        return SquareReader(points, n_jobs)
-    return RowReader(points, n_buffers)
+    def recycle(self, buffer: Floats) -> None:
+        """Do nothing, since every row has its own memory."""
