@@ -103,12 +103,14 @@ def test_given_starts_keep_their_numbers_and_weights_equal_copies_in_any_order()
     assert len(set(KMedoids(3, init=[0, 0, 0]).fit_predict(line))) == 3
 
 
-def test_a_row_with_blanks_cannot_hold_two_groups_together():
+@pytest.mark.parametrize("metric", ["euclidean", "gower"])
+@pytest.mark.parametrize("max_rows", [100, 200])
+def test_a_row_with_blanks_cannot_hold_two_groups_together(metric, max_rows):
     rng = np.random.default_rng(0)
     groups = np.arange(200) % 2
     values = rng.normal(size=(200, 2)) * [1, 3] + groups[:, None] * [12, 0]
     values[:40, 0] = np.nan
-    labels = KMedoids(2, random_state=0).fit_predict(values)
+    labels = KMedoids(2, metric=metric, max_rows=max_rows, random_state=0).fit_predict(values)
     assert adjusted_rand_score(labels[40:], groups[40:]) == 1
 
 

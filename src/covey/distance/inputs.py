@@ -29,11 +29,11 @@ def read_measured(
     matrix = _encode(data).weighted(column_weights)
     if not isinstance(data, Matrix):
         metric = metric or ("gower" if _non_numbers(matrix) else None)
-        check_measurable(matrix, metric)
+        _check_measurable(matrix, metric)
     return matrix, Metric.learn(matrix, metric or "euclidean", **options)
 
 
-def check_measurable(matrix: Matrix, metric: str | None) -> None:
+def _check_measurable(matrix: Matrix, metric: str | None) -> None:
     """Refuse categories, which may well be names, under a metric meant for numbers."""
     if metric != "gower" and (names := _non_numbers(matrix)):
         raise CoveyError(

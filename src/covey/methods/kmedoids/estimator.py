@@ -1,6 +1,5 @@
 """The KMedoids estimator."""
 
-from collections.abc import Iterator
 from typing import Any, Self
 
 import numpy as np
@@ -13,20 +12,12 @@ from covey.errors import CoveyError, check_choice, check_count
 from covey.explain.summary import Summary
 from covey.methods.base import Clusterer, Placement
 from covey.methods.checks import check_enough_rows, make_rng
-from covey.methods.kmedoids import large, search
-from covey.methods.kmedoids.swaps import Medoids, Pool
+from covey.methods.kmedoids.plan import INITS, Plan
 from covey.methods.kmedoids.table import Table
 from covey.methods.numbering import largest_first, renumber
 from covey.table.matrix import Matrix
 from covey.table.saved import Saved
 from covey.table.weights import check_weights
-
-_INITS = ("auto", "build", "k-medoids++", "random")
-_SAMPLE_ROWS = 8_000
-_ROWS_PER_MEDOID = 40
-_PAM_PAIRS = 50_000_000  # PAM passes over every pair about twice for each medoid.
-_RESTART_PAIRS = 20_000_000
-_MOST_STARTS = 4
 
 
 class KMedoids(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Clusterer):
@@ -114,27 +105,25 @@ class KMedoids(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Clusterer):
 
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
         """Find the medoids. A row of weight 3 counts as three copies."""
-        k, rng = check_count("n_clusters", self.n_clusters), make_rng(self.random_state)
-        max_rows = check_count("max_rows", self.max_rows)
+        k = check_count("n_clusters", self.n_clusters)
         table = self._read_table(X, sample_weight, k)
-        given = self._given_rows(table, k)
-        self.notes_: list[str] = []
-        if len(table.counted) <= max_rows or self.metric == "precomputed":
-            medoids = self._search(table, table.counted, table.weights[table.counted], given, rng)
-        else:
-            size = max(min(_SAMPLE_ROWS, max_rows), _ROWS_PER_MEDOID * k)
-            rows, weights = large.draw_sample(table, k, size, rng)
-            medoids = large.polish(table, self._search(table, rows, weights, given, rng), rng)
-            self.notes_.append(
-                f"The medoids were searched for in a sample of {len(rows):,} of the "
-                f"{len(table.counted):,} rows, then improved on all of them."
-            )
-        self._record(table, medoids if given is not None else np.sort(medoids), given is None)
+        plan = Plan(
+            k,
+            self._read_init(table, k),
+            None if self.n_init == "auto" else check_count("n_init", self.n_init),
+            check_count("max_iter", self.max_iter),
+            check_count("max_rows", self.max_rows),
+            make_rng(self.random_state),
+        )
+        table, medoids, self.n_iter_, self.converged_, notes = plan.solve(table)
+        self.notes_ = list(notes)
+        by_size = isinstance(self.init, str)
+        self._record(table, np.sort(medoids) if by_size else medoids, by_size)
         return self
 
     def transform(self, X: Any) -> Floats:
         """Return each row's distance to each medoid."""
-        matrix = self._read_input(X)
+        matrix = self._read_input(X)  # First, since it refuses an estimator that is not fitted.
         points = self.distance_.points(matrix)
         distances = points.to(self._medoids.take(self._order), self.n_jobs)
         distances[points.is_empty] = np.nan
@@ -172,11 +161,11 @@ class KMedoids(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Clusterer):
         self.distance_ = Metric.learn(learned, self.metric, **options)
         return Table(matrix, weights, self.distance_, self.n_jobs)
 
-    def _given_rows(self, table: Table, k: int) -> Ints | None:
-        """Return the rows that `init` gives or is nearest to, or None if it names a method."""
+    def _read_init(self, table: Table, k: int) -> str | Ints:
+        """Return the name of a way to start, or the rows that `init` gives or is nearest to."""
         if isinstance(self.init, str):
-            check_choice("init", self.init, _INITS)
-            return None
+            check_choice("init", self.init, INITS)
+            return self.init
         if np.ndim(self.init) == 2 and self.metric != "precomputed":
             centers = Matrix(self._read_centers(self.init, k), self.columns_)
             found = self.distance_.points(centers).nearest_two(
@@ -194,45 +183,6 @@ class KMedoids(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Clusterer):
                 f"positions of {k} rows, each with a value and a weight."
             )
         return rows
-
-    def _search(
-        self,
-        table: Table,
-        rows: Ints,
-        weights: Floats,
-        given: Ints | None,
-        rng: np.random.Generator,
-    ) -> Ints:
-        """Return the table's rows that are the best medoids found among `rows`."""
-        rows, pool = table.pool(rows, weights)
-        if not len(rows):
-            raise CoveyError("No row has a value in a column that counts. Check column_weights.")
-        start = None
-        if given is not None:
-            start = (
-                table.points.take(given).nearest_two(table.points.take(rows), self.n_jobs).position
-            )
-        best, self.n_iter_, self.converged_ = min(self._runs(pool, start, rng), key=_cost)
-        return rows[best.rows]
-
-    def _runs(
-        self, pool: Pool, start: Ints | None, rng: np.random.Generator
-    ) -> Iterator[tuple[Medoids, int, bool]]:
-        """Search from each start. Yield the medoids, the passes, and whether it converged."""
-        k, n_pairs = self.n_clusters, len(pool.points) ** 2
-        max_iter = check_count("max_iter", self.max_iter)
-        n_init = min(max(_RESTART_PAIRS // n_pairs, 1), _MOST_STARTS)
-        n_init = n_init if self.n_init == "auto" else check_count("n_init", self.n_init)
-        if start is not None:
-            medoids = search.from_given(pool, start)
-            yield medoids, *search.swap_eagerly(medoids, max_iter)
-            return
-        if self.init == "build" or (self.init == "auto" and n_pairs * k <= _PAM_PAIRS):
-            medoids = search.build(pool, k)
-            yield medoids, *search.swap_steepest(medoids, max_iter)
-        for _ in range(0 if self.init == "build" else n_init):
-            medoids = (search.at_random if self.init == "random" else search.spread)(pool, k, rng)
-            yield medoids, *search.swap_eagerly(medoids, max_iter)
 
     def _record(self, table: Table, medoids: Ints, by_size: bool) -> None:
         # The medoids stay in the order that settled ties; `_order` lists them by cluster number.
@@ -288,7 +238,3 @@ class KMedoids(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Clusterer):
         tags.input_tags.pairwise = tags.input_tags.positive_only = self.metric == "precomputed"
         tags.input_tags.allow_nan = self.metric != "precomputed"
         return tags
-
-
-def _cost(run: tuple[Medoids, int, bool]) -> float:
-    return run[0].cost

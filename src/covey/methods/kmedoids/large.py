@@ -33,7 +33,7 @@ def draw_sample(table: Table, k: int, size: int, rng: np.random.Generator) -> tu
 
 def polish(table: Table, medoids: Ints, rng: np.random.Generator) -> Ints:
     """Replace each medoid by a row of the whole table that serves its cluster better, if any."""
-    labels = table.points.nearest_two(table.as_medoids(medoids), table.n_jobs).position
+    labels = table.place(medoids).position
     labels[table.weights == 0] = -1
     polished = medoids.copy()
     for slot, rows in enumerate(cluster_rows(labels)):

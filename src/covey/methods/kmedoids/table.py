@@ -9,7 +9,7 @@ from covey.arrays import Floats, Ints
 from covey.compute.rows import for_kernels
 from covey.distance.memory import usable_bytes
 from covey.distance.metric import Metric
-from covey.distance.points import Points
+from covey.distance.points import Nearest, Points
 from covey.methods.kmedoids.swaps import Pool
 from covey.table.matrix import Matrix
 
@@ -25,6 +25,7 @@ class Table:
     weights: Floats
     metric: Metric
     n_jobs: int | None
+    completes: bool = True
 
     @cached_property
     def points(self) -> Points:
@@ -54,11 +55,14 @@ class Table:
         """Return rows as they would serve as medoids.
 
         A row with blanks is near to more rows than it should be, and could hold two groups
-        together, so it is completed first. Gower's distance is left as R's `pam` has it.
+        together, so unless `completes` is off it is completed first.
         """
-        if self.metric.name == "gower" or not self.points.has_blanks:
+        if not (self.completes and self.points.has_blanks):
             return self.points.take(rows)
         return self.metric.points(self.completed(rows))
+
+    def place(self, medoids: Ints) -> Nearest:
+        return self.points.nearest_two(self.as_medoids(medoids), self.n_jobs)
 
     def completed(self, rows: Ints) -> Matrix:
         """Return rows with each blank filled from the nearest of some rows that have the value."""
