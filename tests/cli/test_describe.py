@@ -21,6 +21,12 @@ def test_json_follows_the_options(covey_command):
     assert printed["correlations"]["y"]["z"] == expected
 
 
+def test_a_folder_is_refused(covey_command):
+    done = covey_command("describe", ".")
+    assert done.status == 2
+    assert "reads one file" in done.err
+
+
 def test_a_wide_table_shows_only_its_strongest_correlations(covey_command):
     table = pd.DataFrame(np.random.default_rng(0).normal(size=(50, 30))).add_prefix("c")
     table.assign(c29=-table["c3"]).to_csv("wide.csv", index=False)

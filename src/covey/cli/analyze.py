@@ -40,6 +40,12 @@ def run(given: SimpleNamespace) -> None:
             analysis.model.save(model)
             notes = [*analysis.notes, *analysis.write_labeled(labeled)]
             analysis.to_html(report, include_rows=not given.no_rows)
+    present(analysis, notes, files, given)
+
+
+def present(
+    analysis: Analysis, notes: list[str], files: dict[str, Path], given: SimpleNamespace
+) -> None:
     tell("Note", notes)
     if given.json:
         show_json(_as_json(analysis, notes, files))
@@ -48,7 +54,7 @@ def run(given: SimpleNamespace) -> None:
 
 
 def _show_summary(analysis: Analysis, files: dict[str, Path]) -> None:
-    found = f"{counted(analysis.k, 'cluster')} in {counted(len(analysis.table), 'row')}"
+    found = f"{counted(analysis.k, 'cluster')} in {counted(analysis.totals.rows, 'row')}"
     say(f"{found}, by {analysis.method}. Verdict: {analysis.verdict}.", bold=True)
     say(f"{analysis.selection.verdict_reason} {analysis.selection.reason}")
     show()
@@ -73,9 +79,7 @@ def _as_json(analysis: Analysis, notes: list[str], files: dict[str, Path]) -> di
         "verdict_reason": analysis.selection.verdict_reason,
         "k_reason": analysis.selection.reason,
         "method": analysis.method,
-        "rows": len(analysis.table),
-        "outliers": int(analysis.outliers.sum()),
-        "unlabeled": int(analysis.labels.isna().sum()),
+        **analysis.totals._asdict(),
         "features": analysis.features,
         "clusters": records(analysis.clusters.reset_index()),
         "centers": records(analysis.centers),

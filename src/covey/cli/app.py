@@ -1,5 +1,6 @@
 """The four commands and their options. Heavy imports wait until a command runs."""
 
+from importlib import import_module
 from types import SimpleNamespace
 from typing import Annotated
 
@@ -15,6 +16,17 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+
+
+def _run(command: str, context: typer.Context) -> None:
+    """Hand the options to the module named after the command, or to its Dask counterpart."""
+    from covey.cli.inputs import is_in_parts
+
+    given = SimpleNamespace(**context.params)
+    if "scheduler" in context.params and is_in_parts(given):
+        getattr(import_module("covey.cli.distributed"), command)(given)
+    else:
+        import_module(f"covey.cli.{command}").run(given)
 
 
 def _show_version(wanted: bool) -> None:
@@ -50,6 +62,7 @@ def analyze(
     overwrite: o.Overwrite = False,
     table_format: o.Format = None,
     no_rows: o.NoRows = False,
+    scheduler: o.Scheduler = None,
     json: o.Json = False,
     seed: o.Seed = 0,
     jobs: o.Jobs = None,
@@ -61,9 +74,7 @@ def analyze(
     dayfirst: o.DayFirst = None,
 ) -> None:
     """Find the clusters; write a report, the labels and a model."""
-    from covey.cli.analyze import run
-
-    run(SimpleNamespace(**context.params))
+    _run("analyze", context)
 
 
 @app.command()
@@ -73,6 +84,7 @@ def predict(
     file: o.File,
     output: o.OutputFile = None,
     overwrite: o.Overwrite = False,
+    scheduler: o.Scheduler = None,
     sheet: o.Sheet = None,
     sep: o.Sep = None,
     encoding: o.Encoding = None,
@@ -81,9 +93,7 @@ def predict(
     dayfirst: o.DayFirst = None,
 ) -> None:
     """Label new rows with a saved model."""
-    from covey.cli.predict import run
-
-    run(SimpleNamespace(**context.params))
+    _run("predict", context)
 
 
 @app.command()
@@ -101,9 +111,7 @@ def describe(
     dayfirst: o.DayFirst = None,
 ) -> None:
     """Show each column's role and values, and the correlations."""
-    from covey.cli.describe import run
-
-    run(SimpleNamespace(**context.params))
+    _run("describe", context)
 
 
 @app.command()
@@ -131,6 +139,4 @@ def choose_k(
     dayfirst: o.DayFirst = None,
 ) -> None:
     """Recommend a number of clusters, and show the evidence."""
-    from covey.cli.choose_k import run
-
-    run(SimpleNamespace(**context.params))
+    _run("choose_k", context)

@@ -74,6 +74,9 @@ Seed = Annotated[int, Option(min=0, metavar="N", help="The same seed gives the s
 Jobs = Annotated[
     int | None, Option(metavar="N", help="The number of threads.", show_default="every core")
 ]
+Scheduler = Annotated[
+    str | None, Option(metavar="ADDRESS", help="The Dask cluster for a table in many files.")
+]
 Correlation = Annotated[
     Literal["pearson", "spearman", "kendall"], Option(help="The kind of correlation.")
 ]

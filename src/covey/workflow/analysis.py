@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -22,6 +22,14 @@ from covey.table.wording import counted
 from covey.workflow.assignment import Assignment, label_series, write_results
 from covey.workflow.method import title
 from covey.workflow.model import Model
+
+
+class Totals(NamedTuple):
+    """Counts over every row of the input, even where `Analysis.table` is a sample of it."""
+
+    rows: int
+    outliers: int
+    unlabeled: int
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -53,6 +61,7 @@ class Analysis(Summarized):
     fit_rows: Ints
     assignment: Assignment
     outliers: pd.Series
+    totals: Totals
     shares: pd.Series
     model: Model
     profile: Profile
@@ -139,7 +148,7 @@ class Analysis(Summarized):
 
     def summary(self) -> Summary:
         """Return the main results, which print as text and show as tables in a notebook."""
-        facts = {"Verdict": self.verdict, "Method": self.method, "Rows": len(self.table)}
+        facts = {"Verdict": self.verdict, "Method": self.method, "Rows": self.totals.rows}
         clusters = self.clusters.round(2)
         importance = self.profile.importance
         columns = pd.concat([importance, self.shares], axis="columns").round(2)

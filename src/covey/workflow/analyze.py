@@ -11,10 +11,11 @@ from covey.errors import CoveyError
 from covey.explain.profile import Profile, profile_typed
 from covey.methods.base import Clusterer
 from covey.selection.fitting import Fit
+from covey.selection.result import Selection
 from covey.selection.stability import stability
 from covey.table.read import as_source
 from covey.table.source import Source
-from covey.workflow.analysis import Analysis
+from covey.workflow.analysis import Analysis, Totals
 from covey.workflow.assignment import Assignment, assign_rows
 from covey.workflow.centers import find_centers, measure_reach
 from covey.workflow.method import title
@@ -104,10 +105,13 @@ def analyze(
 
 
 def analyze_source(source: Source, settings: Settings) -> Analysis:
-    """Plan, choose and fit, label every row, explain, and test under resampling."""
     plan = make_plan(source, settings)
-    prepared = plan.prepared
-    selection = plan.select()
+    return explain_selection(source, plan, plan.select())
+
+
+def explain_selection(source: Source, plan: Plan, selection: Selection) -> Analysis:
+    """Label every row by the chosen fit, explain the clusters, and test them under resampling."""
+    prepared, settings = plan.prepared, plan.settings
     method = _as_method(selection.fit)
     assignment = assign_rows(method, prepared.matrix).with_labels(plan.fit_rows, method.labels_)
     profile = _explain(plan, assignment, _count_clusters(method))
@@ -134,6 +138,11 @@ def analyze_source(source: Source, settings: Settings) -> Analysis:
         fit_rows=plan.fit_rows,
         assignment=assignment,
         outliers=pd.Series(prepared.outliers, source.table.index, name="outlier"),
+        totals=Totals(
+            rows=len(prepared.table),
+            outliers=int(prepared.outliers.sum()),
+            unlabeled=int((assignment.labels < 0).sum()),
+        ),
         shares=shares,
         model=model,
         profile=profile,
