@@ -21,6 +21,8 @@ _NOTE_WIDTH = 105
 _NOTE_LINE = 16
 _TITLE_HEIGHT = 56
 _LEGEND_LINE = 21
+_MOST_LEGEND_LINES = 10
+_LONGEST_BESIDE = 20
 
 
 @dataclass(eq=False)
@@ -60,16 +62,27 @@ class Chart:
             "yanchor": "top",
             "pad": {"t": 18},
         }
+        legend, below = self._placed_legend()
         layout = {
             **self.layout,
             "template": TEMPLATE,
             "title": title,
-            "height": top + max(self.height, _LEGEND_LINE * min(len(self.legend), 20) + 60),
-            "margin": {**margin, "t": top + margin.get("t", 0)},
+            "height": top + self.height + below,
+            "legend": legend,
+            "margin": {"l": 64, "b": 56, **margin, "t": top + margin.get("t", 0)},
             "showlegend": bool(self.legend),
         }
         data = [{"showlegend": False, **trace} for trace in self.data]
         return Figure(data, layout, self.frames)
+
+    def _placed_legend(self) -> tuple[Part, int]:
+        """Put long names under the plot, which they would squeeze; say what height that adds."""
+        longest = max((len(trace.get("name", "")) for trace in self.legend), default=0)
+        if longest <= _LONGEST_BESIDE:
+            return {}, 0
+        lines = min(len(self.legend), _MOST_LEGEND_LINES * 2) // 2 + 1
+        place = {"orientation": "h", "yref": "container", "y": 0.01, "yanchor": "bottom", "x": 0}
+        return place | {"traceorder": "normal", "font": {"size": 11}}, _LEGEND_LINE * lines
 
 
 def figure(draw: Callable[P, Chart]) -> "Callable[P, Figure]":

@@ -203,7 +203,8 @@ def _by_k(title: str, axis_title: str, values: pd.Series, selection: Selection) 
 
 def _stack(steps: list[Ints], final: Ints) -> list[Floats]:
     """Return the top of every node, each placed near where its rows were at the step before."""
-    tops, height = [], final.astype(np.float64)
+    tops: list[Floats] = []
+    height = final.astype(np.float64)
     for step in steps:
         counts = np.bincount(step)
         order = np.argsort(np.bincount(step, height) / np.maximum(counts, 1), kind="stable")
@@ -240,7 +241,7 @@ def _ribbons(
 
 def _offsets(own: Floats, other: Floats, clusters: Ints, widths: Floats) -> Floats:
     """Stack the ribbons that meet at a node in the order of their other ends, so few cross."""
-    order = np.lexsort([other, clusters, own])
+    order = np.lexsort([clusters, other, own])
     before = np.cumsum(widths[order]) - widths[order]
     offsets = np.empty(len(order))
     offsets[order] = own[order] + before - before[np.searchsorted(own[order], own[order])]

@@ -1,7 +1,6 @@
 """Every pair of columns: scatter plots in a grid, and correlations."""
 
 from collections.abc import Hashable, Iterable
-from itertools import product
 from typing import Any
 
 import numpy as np
@@ -186,7 +185,7 @@ def _correlations(sample: Sample, names: list[Hashable], method: str) -> Floats:
 def _frame(title: str, axes: list[Axis], note: str) -> tuple[Chart, dict[tuple[int, int], Panel]]:
     """Return an empty square grid, and its panels by row and column."""
     n = len(axes)
-    panels = dict(zip(product(range(n), repeat=2), grid(n * n, n, (0.06, 0.06)), strict=True))
+    panels = {divmod(j, n): panel for j, panel in enumerate(grid(n * n, n, (0.06, 0.06)))}
     height = max(420, min(150 * n, 100 * n + 160))
     return Chart(title, [], {"annotations": [], "bargap": 0.05}, note, height, 130 * n), panels
 

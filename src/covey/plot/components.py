@@ -56,7 +56,7 @@ def projection(
     >>> from covey import plot
     >>> table = {"age": [21, 24, 60, 66], "income": [20, 26, 81, 70]}
     >>> plot.projection(table, [0, 0, 1, 1]).layout.xaxis.title.text
-    'Component 1 (98.6% of the variance)'
+    'Component 1 (98.4% of the variance)'
     """
     if outline is not None:
         check_choice("outline", outline, _OUTLINES)

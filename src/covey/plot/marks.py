@@ -1,6 +1,8 @@
 """What scatter plots are made of: each cluster's points, outline, trend and centre."""
 
+import html
 from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -8,12 +10,15 @@ from covey.arrays import Bools, Floats, Ints
 from covey.plot.axes import Axis, xy
 from covey.plot.geometry import complete
 from covey.plot.subject import Cluster, Sample
-from covey.plot.text import label
+from covey.plot.text import label, shorten
 from covey.plot.theme import INK, MUTED, PAPER, Part, ink_on, translucent
 
 MOST_POINTS = 3_000
 MOST_NAMED_POINTS = 30
 _FAINTEST = 0.12
+_NAME_WIDTH = 16
+# Letters across and lines down that a plot of the usual size holds.
+_PLOT_IN_LETTERS = (75, 24)
 
 
 def points(
@@ -27,16 +32,17 @@ def points(
 ) -> list[Part]:
     """Draw rows on two or three axes, fainter where their membership is low.
 
-    `named` writes each row's name beside it; None does so if there are few.
+    `named` writes each row's name beside it; None does so if there are few, and where it fits.
     """
-    named = len(sample) <= MOST_NAMED_POINTS if named is None else named
+    is_named = len(sample) <= MOST_NAMED_POINTS if named is None else named
+    fitting = _fitting_names(sample, axes) if is_named and named is None else None
     size = size or float(np.interp(len(sample), [30, 300, MOST_POINTS], [9, 7, 4.5]).round(1))
     lines = "".join(axis.hover(letter) for axis, letter in zip(axes, "xyz", strict=False))
     traces = []
     for cluster, rows in _groups(sample, within):
         trace = cluster.trace(
             legend=legend,
-            mode="markers+text" if named else "markers",
+            mode="markers+text" if is_named else "markers",
             marker=cluster.marker(size=size, opacity=_opacity(sample, rows)),
             text=sample.row_names[rows],
             textposition="top center",
@@ -44,6 +50,8 @@ def points(
             hovertemplate=f"<b>%{{text}}</b><br>{label(cluster.title)}{lines}<extra></extra>",
             **{letter: axis.values[rows] for axis, letter in zip(axes, "xyz", strict=False)},
         )
+        if fitting is not None:
+            trace |= {"texttemplate": fitting[rows], "cliponaxis": False}
         traces.append(trace)
     return traces
 
@@ -108,6 +116,20 @@ def upright(x: float, text: str) -> tuple[Part, Part]:
     shape = {"type": "line", "x0": x, "x1": x, "y0": 0, "y1": 1, "yref": "paper", "line": line}
     name = {"x": x, "y": 1, "yref": "paper", "yanchor": "bottom", "text": text, "showarrow": False}
     return shape, name | {"font": {"size": 11, "color": MUTED}}
+
+
+def _fitting_names(sample: Sample, axes: Sequence[Axis]) -> Any:
+    """Return short names, with a space in place of any that would overprint an earlier one."""
+    names = [shorten(html.unescape(name), _NAME_WIDTH) for name in sample.row_names]
+    plane = np.nan_to_num(np.column_stack([axis.values for axis in axes]))
+    plane = plane / np.maximum(np.ptp(plane, axis=0), 1e-300) * _PLOT_IN_LETTERS
+    written: list[int] = []
+    for j, name in enumerate(names):
+        reach = [[(len(name) + len(names[i])) / 2 + 1, 1] for i in written]
+        if not written or (np.abs(plane[written] - plane[j]) > reach).any(axis=1).all():
+            written.append(j)
+    texts = [label(name) if j in written else " " for j, name in enumerate(names)]
+    return np.array(texts, dtype=object)
 
 
 def _groups(sample: Sample, within: Bools | None) -> Iterator[tuple[Cluster, Ints]]:

@@ -122,7 +122,7 @@ def scatter_3d(
         trace |= {"type": "scatter3d", "marker": trace["marker"] | {"opacity": 0.85}}
     wall = {"showbackground": False, "gridcolor": RULE, "zeroline": False, "tickfont": {"size": 10}}
     scene = {f"{c}axis": axis.layout(30) | wall for c, axis in zip("xyz", axes, strict=True)}
-    camera = {"eye": {"x": 1.55, "y": -1.55, "z": 0.8}, "center": {"z": -0.15}}
+    camera = {"eye": {"x": 1.6, "y": -1.6, "z": 0.8}, "center": {"z": -0.15}}
     layout = {"scene": scene | {"aspectmode": "cube", "camera": camera}}
     title = ", ".join(shorten(column_title(axis.name), 30) for axis in axes)
     return Chart(title, traces, layout, sample.note, height=540)

@@ -20,6 +20,7 @@ from covey.plot.theme import (
     Part,
     color_bar,
     color_scale,
+    ink_on,
 )
 
 _FULL_CONTRAST = 2.0
@@ -42,10 +43,10 @@ def sizes(data: Any, labels: Any = None, *, kind: str = "bar") -> Chart:
     check_choice("kind", kind, ("bar", "pie"))
     subject = labels_only(data, labels)
     counts = {cluster: int(subject.sizes[j]) for j, cluster in subject.clusters.items()}
-    if unlabeled := len(subject.labels) - sum(counts.values()):
+    if unlabeled := subject.n_rows - sum(counts.values()):
         counts[UNLABELED] = unlabeled
     shared = {
-        "text": [f"{n:,} · {percent(n / len(subject.labels))}" for n in counts.values()],
+        "text": [f"{n:,} · {percent(n / subject.n_rows)}" for n in counts.values()],
         "hovertext": [label(cluster.title) for cluster in counts],
         "hovertemplate": "%{hovertext}<br><b>%{text}</b><extra></extra>",
     }
@@ -64,7 +65,7 @@ def sizes(data: Any, labels: Any = None, *, kind: str = "bar") -> Chart:
             "showlegend": True,
         }
         return Chart("Cluster sizes", [pie | shared], {})
-    ticks = [label(cluster.title, 40) for cluster in counts]
+    ticks = [label(cluster.title) for cluster in counts]
     return bar_chart("Cluster sizes", ticks, list(counts.values()), colors, titled("Rows"), shared)
 
 
@@ -99,15 +100,16 @@ def profile_heatmap(data: Any, labels: Any = None, *, max_rows: int = 24) -> Cha
         "colorbar": color_bar("Standard deviations"),
         "xgap": 2,
         "ygap": 2,
-        "texttemplate": "%{z:+.1f}",
+        "text": [[_signed(value) for value in line] for line in values[lines].tolist()],
+        "texttemplate": "%{text}",
         "textfont": {"size": 11, "color": INK},
-        "hovertext": [[f"{label(c.title)}<br>{_trait(*t, 60)}" for c in clusters] for t in traits],
+        "hovertext": [[f"{label(c.title)}<br>{_trait(t, 60)}" for c in clusters] for t in traits],
         "hovertemplate": "%{hovertext}: <b>%{z:+.2f}</b><extra></extra>",
         "hoverongaps": False,
     }
     ticks = [f"<span style='color:{c.color}'>●</span> {c.tick}" for c in clusters]
     x = names_down(ticks) | {"range": [-0.5, len(clusters) - 0.5], "side": "top", "tickangle": 0}
-    layout = {"xaxis": x, "yaxis": names_down([_trait(*trait, 24) for trait in traits])}
+    layout = {"xaxis": x, "yaxis": names_down([_trait(trait, 24) for trait in traits])}
     rest = len(telling) - len(lines)
     return Chart(
         "Clusters against the whole table",
@@ -164,12 +166,13 @@ def bar_chart(
         "marker": {"color": colors},
         "textposition": "outside",
         "textfont": {"size": 11},
+        "insidetextfont": {"color": list(map(ink_on, colors))},
         "constraintext": "none",
         "cliponaxis": False,
     }
     layout = {"xaxis": {"range": [0, 1.25 * max(values)], "tickangle": 0} | x}
     layout["yaxis"] = names_down(ticks)
-    return Chart(title, [bars | details], layout, height=max(26 * len(values) + 70, 190))
+    return Chart(title, [bars | details], layout, height=max(28 * len(values) + 70, 230))
 
 
 def _profiled(data: Any, labels: Any) -> Subject:
@@ -193,11 +196,16 @@ def _telling(subject: Subject, traits: list[Any], strength: Any) -> list[int]:
     ]
 
 
-def _trait(name: Any, level: Any, width: int) -> str:
+def _trait(trait: tuple[Any, Any], width: int) -> str:
+    name, level = trait
     if level == "":
         return label(column_title(name), width)
     shown = shorten(level, width // 2)
     return label(f"{shorten(column_title(name), width - len(shown) - 2)}: {shown}", 2 * width)
+
+
+def _signed(value: float) -> str:
+    return "" if np.isnan(value) else f"{value:+z.1f}".replace("+0.0", "0")
 
 
 def _less_telling(count: int) -> str:

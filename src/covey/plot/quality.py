@@ -86,6 +86,7 @@ def stability(data: Any, labels: Any = None) -> Chart:
         "hovertext": [label(cluster.title) for cluster in clusters],
         "hovertemplate": "%{hovertext}<br><b>%{text}</b><extra></extra>",
         "textposition": "auto",
+        "insidetextanchor": "start",
         "textangle": 0,
     }
     chart = bar_chart(
@@ -123,7 +124,7 @@ def _bands(title: str, axis_title: str, sample: Sample, values: Floats) -> Chart
         if not cluster.is_group or not len(rows):
             continue
         size, mean = int(subject.sizes[cluster.number]), float(values[rows].mean())
-        thickness = max(size / len(subject.labels), _LEAST_BAND)
+        thickness = max(size / subject.n_rows, _LEAST_BAND)
         runs = np.array_split(
             rows[np.argsort(-values[rows], kind="stable")],
             max(min(len(rows) // subject.least_rows, most_steps), 1),

@@ -17,7 +17,7 @@ from covey.plot.geometry import density
 from covey.plot.inputs import subject_of
 from covey.plot.subject import ALL_ROWS, Cluster, Sample, Subject
 from covey.plot.text import label, percent
-from covey.plot.theme import GRID, HIDDEN_AXIS, INK, Part, translucent
+from covey.plot.theme import GRID, HIDDEN_AXIS, INK, Part, ink_on, translucent
 
 MOST_CLUSTERS = 30
 _MOST_COLUMNS = 9
@@ -121,8 +121,8 @@ def level_shares(
     --------
     >>> from covey import plot
     >>> figure = plot.level_shares({"plan": ["a", "a", "a", "b", "b", "a"]}, [0, 0, 0, 1, 1, 1])
-    >>> figure.data[1].text
-    ('33%', '67%')
+    >>> [trace.text for trace in figure.data if trace.showlegend]
+    [('100%', ''), ('33%', '67%')]
     """
     subject = subject_of(data, labels)
     kinds = ("category", "ordered")
@@ -212,6 +212,7 @@ def _share_bars(cluster: Cluster, place: int, shares: pd.DataFrame, lines: Any) 
         textposition="auto",
         textangle=0,
         textfont={"size": 10},
+        insidetextfont={"color": ink_on(cluster.color)},
         constraintext="none",
         hovertext=[label(level) for level in shares.index],
         hovertemplate=f"{label(cluster.title)}<br>%{{hovertext}}: <b>%{{text}}</b><extra></extra>",

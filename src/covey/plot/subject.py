@@ -24,8 +24,6 @@ from covey.table.wording import counted
 MOST_ROWS = 20_000
 """The most rows behind any estimate in a figure. Far fewer are drawn as points."""
 
-_QUOTED = 20
-
 
 @dataclass(frozen=True)
 class Cluster:
@@ -81,7 +79,8 @@ class Subject:
     """A table in its own units, with each row's cluster if it has been clustered.
 
     `far` marks rows that would flatten every axis. No mark that shows a column's values may
-    stand for fewer than `least_rows` rows, which is above 1 where individuals must not appear.
+    stand for fewer than `least_rows` rows, which is above 1 where individuals must not appear;
+    `rare_levels` then lists the levels of each category that are too rare to be named.
     """
 
     table: pd.DataFrame
@@ -95,6 +94,7 @@ class Subject:
     memberships: Floats | None = None
     far: Bools | None = None
     least_rows: int = 1
+    rare_levels: Mapping[Hashable, set[Any]] = field(default_factory=dict)
     _samples: dict[int, "Sample"] = field(default_factory=dict, init=False)
 
     @property
@@ -106,6 +106,11 @@ class Subject:
         return self.clusters.get(0) != ALL_ROWS
 
     @property
+    def n_rows(self) -> int:
+        """The number of rows that were analysed, of which `table` is a sample on Dask."""
+        return len(self.labels) if self.analysis is None else self.analysis.totals.rows
+
+    @property
     def fit_rows(self) -> Ints:
         """The positions of the rows that the estimator was fitted on."""
         return np.arange(len(self.labels)) if self.analysis is None else self.analysis.fit_rows
@@ -113,6 +118,8 @@ class Subject:
     @cached_property
     def sizes(self) -> Ints:
         """The number of rows in each cluster, by its number."""
+        if self.analysis is not None:
+            return self.analysis.profile.sizes.to_numpy()
         return np.bincount(self.labels + 1, minlength=max(self.clusters, default=-1) + 2)[1:]
 
     @cached_property
@@ -120,42 +127,6 @@ class Subject:
         if self.analysis is not None:
             return self.analysis.profile
         return profile_typed(self.table, self.roles, self.labels, pd.RangeIndex(len(self.sizes)))
-
-    @cached_property
-    def rare_levels(self) -> dict[Hashable, set[Any]]:
-        """The levels of each category that too few rows hold for them to be named."""
-        if self.shows_rows or self.analysis is None:
-            return {}
-        counts = self.analysis.description.levels["count"]
-        rare: dict[Hashable, set[Any]] = {}
-        for name, level in counts.index[counts < self.least_rows]:
-            rare.setdefault(name, set()).add(level)
-        return rare
-
-    def names_rare_level(self, text: str) -> bool:
-        """Tell whether a cluster's name or rule quotes one of `rare_levels`, even cut short."""
-        text = text.casefold().replace("_", " ")
-
-        def quotes(value: object) -> bool:
-            return " ".join(str(value).casefold().replace("_", " ").split())[:_QUOTED] in text
-
-        # A short level, such as 3, is in many texts by chance, so its column must be there too.
-        return any(
-            quotes(level) and (len(str(level)) > 3 or quotes(str(name).split(" ")[0]))
-            for name, levels in self.rare_levels.items()
-            for level in levels
-        )
-
-    def without_individuals(self, least_rows: int) -> "Subject":
-        """Return the subject for figures in which nothing stands for fewer than `least_rows`."""
-        hiding = replace(self, least_rows=least_rows)
-        clusters = {
-            j: replace(cluster, name="")
-            if self.sizes[j] < least_rows or hiding.names_rare_level(cluster.name)
-            else cluster
-            for j, cluster in self.clusters.items()
-        }
-        return replace(hiding, clusters=clusters)
 
     def clustered(self) -> "Subject":
         """Return the subject itself, for a figure that means nothing without clusters."""
@@ -178,7 +149,7 @@ class Subject:
     ) -> tuple[list[Hashable], str]:
         """Return the named columns or else the most telling features, and a note on the rest."""
         if columns is not None:
-            chosen = [columns] if isinstance(columns, str | int) else list(columns)
+            chosen: list[Hashable] = [columns] if isinstance(columns, str | int) else list(columns)
             check_columns(chosen, self.table.columns, "columns")
             if not chosen:
                 raise CoveyError("columns is empty. Name at least one, or leave it out.")
@@ -270,10 +241,11 @@ class Sample:
     def note(self) -> str:
         """Say which rows are missing from the figure."""
         subject, notes = self.subject, []
-        if len(self) < subject.n_drawable:
+        left_out = len(subject.labels) - subject.n_drawable
+        if len(self) < (total := subject.n_rows - left_out):
             how = "within each cluster" if subject.is_clustered else "at random"
-            notes.append(f"Based on {len(self):,} of {subject.n_drawable:,} rows, drawn {how}.")
-        if left_out := len(subject.labels) - subject.n_drawable:
+            notes.append(f"Based on {len(self):,} of {total:,} rows, drawn {how}.")
+        if left_out:
             why = "with far-off values" + ("" if subject.shows_rows else " or in tiny clusters")
             notes.append(f"Leaves out {counted(left_out, 'row')} {why}.")
         return " ".join(notes)

@@ -47,9 +47,9 @@ def number(value: float, digits: int = 3) -> str:
     """
     if not math.isfinite(value):
         return ""
-    if 10 ** (digits - 1) <= abs(value) < 1e15:
-        return f"{value:,.0f}" if abs(value) >= 10_000 else f"{value:.0f}"
-    return f"{value:.{digits}g}"
+    marks = "," if abs(value) >= 10_000 else ""
+    is_whole = 10 ** (digits - 1) <= abs(value) < 1e15
+    return f"{value:{marks}.0f}" if is_whole else f"{value:{marks}.{digits}g}"
 
 
 def percent(share: float) -> str:

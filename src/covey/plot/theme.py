@@ -35,6 +35,7 @@ _AXIS: Part = {
     "gridcolor": GRID,
     "linecolor": RULE,
     "zeroline": False,
+    "ticks": "",
     "tickfont": {"size": 11, "color": MUTED},
     "ticklabelstandoff": 4,
     "title": {"font": {"size": 12}, "standoff": 10},
@@ -86,7 +87,7 @@ def translucent(color: str, opacity: float) -> str:
 def ink_on(color: str) -> str:
     """Return the colour of text that is legible on `color`."""
     red, green, blue = channels(color)
-    return INK if 0.299 * red + 0.587 * green + 0.114 * blue > 140 else PAPER
+    return INK if 0.299 * red + 0.587 * green + 0.114 * blue > 125 else PAPER
 
 
 def color_scale(colors: tuple[str, ...]) -> list[tuple[float, str]]:

@@ -13,6 +13,7 @@ from covey.plot.analysis import AnalysisLike
 from covey.plot.axes import column_title
 from covey.plot.subject import Cluster, Subject
 from covey.plot.text import number, percent
+from covey.report.privacy import quotes_rare_level
 from covey.report.tables import Table, cell_text
 
 MOST_CARDS = 40
@@ -61,7 +62,7 @@ def make_cards(analysis: AnalysisLike, subject: Subject) -> list[Card]:
         traits = _traits(subject, j)
         card.traits = list(traits.values())
         rule = profile.rules.loc[j]
-        if rule["rule"] and not subject.names_rare_level(rule["rule"]):
+        if rule["rule"] and not quotes_rare_level(subject, rule["rule"]):
             card.rule = rule
         if subject.shows_rows:
             card.typical = _typical(subject, j, list(traits))

@@ -183,9 +183,7 @@ def _choice(selection: Selection) -> Iterator[Exhibit]:
         reading = "How much tighter the clusters are than in data with none. Look for a first peak."
         yield Exhibit([choice.gap(selection)], reading)
     if selection.votes.notna().any():
-        reading = (
-            "Each index prefers one k. They often disagree, and a majority can be wrong."
-        )
+        reading = "Each index prefers one k. They often disagree, and a majority can be wrong."
         yield Exhibit([choice.votes(selection)], reading)
     yield Exhibit(
         [choice.flow(selection)],

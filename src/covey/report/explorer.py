@@ -33,7 +33,7 @@ def make_explorer(subject: Subject) -> dict[str, Any] | None:
     sample = subject.sample(size if subject.shows_rows else 10 * size)
     if not len(sample):
         return None
-    traces = marks.points(sample, [], named=None) if subject.shows_rows else _crosses(sample)
+    traces = marks.points(sample, []) if subject.shows_rows else _crosses(sample)
     cropped = f"The {len(kept)} most telling columns." if len(ranked) > len(kept) else ""
     chart = Chart("", traces, {}, height=440, aspect=1.05)
     names = [name for name in subject.table.columns if name in set(kept)]

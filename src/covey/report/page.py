@@ -16,11 +16,9 @@ from covey.report.cards import MOST_CARDS, make_cards
 from covey.report.embedding import as_json
 from covey.report.exhibits import make_sections
 from covey.report.explorer import make_explorer
+from covey.report.privacy import safe_code, without_individuals
 from covey.report.tables import center_table, column_table, index_table
 from covey.table.wording import counted
-
-LEAST_ROWS = 5
-"""Without individual rows, nothing that shows a column's values stands for fewer than this."""
 
 LARGEST_PAGE = 8_000_000
 # What text and tables need at their limits. Figures get the rest.
@@ -32,7 +30,7 @@ def render(analysis: AnalysisLike, include_rows: bool = True) -> str:
     """Return the report. Without `include_rows` it holds no row's name or values."""
     subject = subject_of(analysis)
     if not include_rows:
-        subject = subject.without_individuals(LEAST_ROWS)
+        subject = without_individuals(analysis, subject)
     library = (files("plotly") / "package_data" / "plotly.min.js").read_bytes()
     explorer = as_json(make_explorer(subject))
     room = LARGEST_PAGE - _ROOM_FOR_TEXT - len(library) - len(explorer.encode())
@@ -48,6 +46,7 @@ def render(analysis: AnalysisLike, include_rows: bool = True) -> str:
         centers=center_table(analysis, subject),
         indices=index_table(analysis.selection),
         columns=column_table(analysis, subject),
+        reproduce=safe_code(analysis, subject),
         notes=notes[:_MOST_NOTES],
         n_notes=len(analysis.notes),
         theme=as_json(TEMPLATE),
