@@ -80,7 +80,8 @@ def test_earlier_results_are_replaced_only_on_request(covey_command):
     refused = covey_command("analyze", "table.csv", "-k", 3)
     assert (refused.status, contents(FOLDER)) == (2, earlier)
     assert "--overwrite" in refused.err
-    assert covey_command("analyze", "table.csv", "-k", 3, "--overwrite").status == 0
+    done = covey_command("analyze", "table.csv", "-k", 3, "--overwrite", "--format", "xlsx")
+    assert "labeled.csv is left from an earlier run" in done.err
     assert covey.load(FOLDER / "model.json").k == 3
 
 

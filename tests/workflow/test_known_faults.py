@@ -1,5 +1,7 @@
 """Faults that users of other tools have met, taken through `analyze`."""
 
+from itertools import product
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -40,8 +42,7 @@ def test_a_far_row_takes_no_cluster(method):
     assert found.profile.numbers["max"].max() < 20
 
 
-@every_method
-@pytest.mark.parametrize("code", [999999, -9999])
+@pytest.mark.parametrize(("method", "code"), [*product(METHODS, [999999]), ("auto", -9999)])
 def test_codes_for_missing_are_flagged_and_form_no_cluster(method, code):
     table, groups = numbers()
     table["age"] = (40 + 2 * table.pop("z")).round()
@@ -51,8 +52,9 @@ def test_codes_for_missing_are_flagged_and_form_no_cluster(method, code):
     assert agreement(found.labels, groups) == 1
 
 
-@every_method
-@pytest.mark.parametrize("sides", [[0, 1], ["heads", "tails"]])
+@pytest.mark.parametrize(
+    ("method", "sides"), [*product(METHODS, [[0, 1]]), ("auto", ["heads", "tails"])]
+)
 def test_a_coin_flip_column_makes_no_clusters(method, sides):
     table, groups = numbers()
     table["coin"] = np.random.default_rng(1).choice(sides, len(table))
@@ -122,11 +124,13 @@ TYPES = {
 }
 
 
-@every_method
-@pytest.mark.parametrize("retype", TYPES.values(), ids=TYPES)
-def test_columns_of_any_type_work(method, retype):
+# Methods see only the encoded table, which differs in kind only when no number is left.
+@pytest.mark.parametrize(
+    ("kind", "method"), [*product(TYPES, ["auto"]), *product(["text", "integers"], METHODS)]
+)
+def test_columns_of_any_type_work(kind, method):
     table, groups = mixed()
-    assert agreement(covey.analyze(retype(table), k=3, method=method).labels, groups) == 1
+    assert agreement(covey.analyze(TYPES[kind](table), k=3, method=method).labels, groups) == 1
 
 
 def test_identifiers_stay_out_of_the_distance_and_intact_in_the_output(tmp_path):

@@ -14,6 +14,7 @@ from covey.cli.outputs import all_or_nothing, check_free, default_folder, folder
 from covey.cli.terminal import say, show, show_json, tell
 from covey.compute.progress import stage
 from covey.table.wording import counted, listed
+from covey.table.write import SUFFIXES
 from covey.workflow.analysis import Analysis
 from covey.workflow.analyze import analyze_source
 
@@ -40,7 +41,17 @@ def run(given: SimpleNamespace) -> None:
             analysis.model.save(model)
             notes = [*analysis.notes, *analysis.write_labeled(labeled)]
             analysis.to_html(report, include_rows=not given.no_rows)
-    present(analysis, notes, files, given)
+    present(analysis, [*notes, *_stale_tables(files["labeled"], source.path)], files, given)
+
+
+def _stale_tables(labeled: Path, source: Path | None) -> list[str]:
+    """Point out a labelled table in another format. The user may have worked in it, so it stays."""
+    others = (labeled.with_suffix(suffix) for suffix in SUFFIXES if suffix != labeled.suffix)
+    return [
+        f"{path} is left from an earlier run, and may not match these results."
+        for path in others
+        if path.exists() and path.absolute() != source
+    ]
 
 
 def present(

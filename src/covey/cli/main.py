@@ -36,7 +36,7 @@ def main() -> None:
         _refuse("There is not enough memory. Use fewer rows or columns, or another method.")
     except SystemExit as ending:
         if ending.code == INTERRUPTED:
-            tell("Stopped", ["no results were written in part."])
+            tell("Stopped", ["no file is left half written."])
             os._exit(INTERRUPTED)  # A plain exit would wait for threads that are still compiling.
         raise
     finally:
