@@ -1,0 +1,1 @@
+"""The analysis of a table in parts, on a Dask cluster."""

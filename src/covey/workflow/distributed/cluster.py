@@ -1,0 +1,88 @@
+"""Connects to a Dask cluster, or starts one on this machine, and runs a task on each part."""
+
+import logging
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from typing import Any, TypeVar
+
+from covey.compute.progress import stage
+from covey.compute.threads import thread_count
+from covey.errors import CoveyError
+
+try:
+    import dask
+    import distributed
+except ImportError as error:
+    raise CoveyError(
+        "A folder, a glob, a very large file or --scheduler needs Dask. Install Covey with its "
+        "extra: pip install '.[dask]'."
+    ) from error
+
+Result = TypeVar("Result")
+
+_LOOPBACK = "127.0.0.1"
+_CONNECT_SECONDS = 5
+_SMALL_CELLS = 20_000_000  # For fewer, starting processes would take longer than the work.
+_MEMORY_SHARE = 0.6
+_LEAST_WORKER_BYTES = 1_500_000_000
+
+
+@contextmanager
+def connected(scheduler: str | None, n_cells: int, n_jobs: int | None) -> Iterator[None]:
+    """Make a cluster the default: the one at `scheduler`, or a local one for this block."""
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # A task's error reaches us anyway.
+    with ExitStack() as stack:
+        stack.enter_context(dask.config.set({"logging.distributed": "critical"}))
+        address = scheduler or stack.enter_context(_local_cluster(n_cells, thread_count(n_jobs)))
+        try:
+            client = stack.enter_context(distributed.Client(address, timeout=_CONNECT_SECONDS))
+        except (OSError, ValueError) as error:
+            raise CoveyError(
+                f"Cannot reach a Dask scheduler at {scheduler} ({error}). Check the address, or "
+                "leave --scheduler out to work on this machine."
+            ) from None
+        try:
+            client.wait_for_workers(1, timeout=6 * _CONNECT_SECONDS)
+        except TimeoutError:
+            raise CoveyError(f"The scheduler at {scheduler} has no workers. Start some.") from None
+        try:
+            yield
+        except distributed.KilledWorker:
+            raise CoveyError(
+                "Workers kept dying on one part of the table, most likely for lack of memory. "
+                "Give them more, or split the table into smaller files or row groups."
+            ) from None
+
+
+def for_each(label: str, task: Callable[..., Result], *arguments: Sequence[Any]) -> list[Result]:
+    """Return ``map(task, *arguments)``, computed on the workers."""
+    client = distributed.default_client()
+    futures = client.map(task, *arguments, pure=False)
+    try:
+        with stage(label, len(futures)) as progress:
+            for future in distributed.as_completed(futures):
+                if future.status == "error":
+                    future.result()
+                progress.advance()
+        return client.gather(futures)
+    finally:
+        client.cancel(futures)
+
+
+def _local_cluster(n_cells: int, n_threads: int) -> Any:
+    start = partial(
+        distributed.LocalCluster,
+        protocol="tcp://",
+        host=_LOOPBACK,
+        dashboard_address=f"{_LOOPBACK}:0",
+        worker_dashboard_address=f"{_LOOPBACK}:0",
+        scheduler_kwargs={"dashboard": False},
+        silence_logs=logging.CRITICAL,
+    )
+    if n_cells < _SMALL_CELLS:
+        return start(n_workers=1, threads_per_worker=n_threads, processes=False)
+    n_bytes = int(_MEMORY_SHARE * distributed.system.MEMORY_LIMIT)
+    n_workers = max(min(n_threads, n_bytes // _LEAST_WORKER_BYTES), 1)
+    each = {"threads_per_worker": 1, "memory_limit": n_bytes // n_workers}
+    return start(n_workers=n_workers, **each)

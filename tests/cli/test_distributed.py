@@ -1,0 +1,185 @@
+import json
+import socket
+import subprocess
+import sys
+from pathlib import Path
+
+import distributed
+import numpy as np
+import pandas as pd
+import psutil
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.metrics import adjusted_rand_score
+
+import covey
+from covey.table.parts import find_parts
+from covey.workflow.distributed import cluster as clusters
+from covey.workflow.distributed import sample as sampling
+from covey.workflow.distributed.analyze import analyze_parts
+from covey.workflow.settings import Settings
+
+GROUPS = np.repeat([0, 1, 2], [1500, 900, 600])
+
+
+def sorted_table():
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame(
+        rng.normal(size=(len(GROUPS), 2)) + 9 * np.eye(3)[GROUPS, :2], columns=["x", "y"]
+    )
+    table.insert(0, "serial", np.arange(len(table)))
+    table["plan"] = np.array(["a", "b", "c"])[GROUPS]
+    table.loc[::100, "y"] = np.nan
+    return table
+
+
+@pytest.fixture
+def table(covey_command, monkeypatch):
+    """A sorted table in uneven Parquet files, one of them empty, with a sample of a fifth."""
+    monkeypatch.setattr(sampling, "_SAMPLE_ROWS", 600)
+    rows = sorted_table()
+    Path("parts").mkdir()
+    for name, span in {
+        "a": slice(1400),
+        "b": slice(0),
+        "c": slice(1400, 1410),
+        "d": slice(1410, None),
+    }.items():
+        rows[span].to_parquet(f"parts/{name}.parquet", index=False)
+    return rows
+
+
+@pytest.mark.parametrize("method", ["auto", "kmeans", "fuzzy", "som"])
+def test_a_folder_is_analysed_on_a_real_cluster(covey_command, table, cluster, method):
+    result = covey_command(
+        "analyze", "parts", "--scheduler", cluster.address, "--method", method, "--json"
+    )
+    found, labeled = json.loads(result.out), pd.read_parquet("parts-clusters/labeled.parquet")
+    assert (found["k"], found["rows"], found["features"]) == (3, len(table), ["x", "y", "plan"])
+    pd.testing.assert_frame_equal(labeled[table.columns], table)
+    assert_array_equal(labeled["cluster"], GROUPS)
+    assert [each["rows"] for each in found["clusters"]] == np.bincount(GROUPS).tolist()
+    assert_array_equal(covey.load("parts-clusters/model.json").predict(table), GROUPS)
+    assert "use all 3,000 rows" in Path("parts-clusters/report.html").read_text(encoding="utf-8")
+
+
+def test_scaling_centres_and_profile_use_every_row(table, tmp_path):
+    parts = find_parts("parts")
+    with clusters.connected(None, 0, 1):
+        sample = sampling.draw_sample(parts, 0)
+        spread_out = analyze_parts(parts, sample, Settings(k=3), tmp_path)
+    whole = covey.analyze(table, k=3)
+    assert len(spread_out.table) < len(table) / 3
+    for ours, theirs in zip(spread_out.model.encoder.parts, whole.model.encoder.parts, strict=True):
+        assert_allclose([ours.center, ours.spread], [theirs.center, theirs.spread], rtol=1e-9)
+    pd.testing.assert_frame_equal(spread_out.centers, whole.centers, rtol=1e-9)
+    exact = ["count", "mean", "sd"]
+    numbers = spread_out.profile.numbers.loc[whole.profile.numbers.index]
+    assert_allclose(numbers[exact], whole.profile.numbers[exact], rtol=1e-9)
+    assert_allclose(spread_out.profile.levels, whole.profile.levels, rtol=1e-9)
+
+
+def test_a_glob_of_csv_files_gets_one_schema_and_predict_agrees(covey_command, table):
+    table["note"] = np.where(table.index < 2000, "1", "one")
+    table[:2000].to_csv("one.csv", index=False)
+    table[2000:].iloc[:, ::-1].to_csv("two.csv", index=False, sep=";", decimal=",")
+    Path("table.csv").unlink()
+    assert covey_command("analyze", "*.csv", "-o", "out", "--ignore", "note").status == 0
+    assert covey_command("predict", "out/model.json", "*.csv", "-o", "new.parquet").status == 0
+    for folder in "out/labeled.parquet", "new.parquet":
+        labeled = pd.read_parquet(folder)
+        assert_array_equal(labeled["cluster"], GROUPS)
+        assert_array_equal(labeled["note"], table["note"])
+
+
+def test_folders_named_key_equals_value_give_a_column(covey_command, table):
+    table.to_parquet("hive", partition_cols=["plan"], index=False)
+    assert covey_command("analyze", "hive", "-k", "3").status == 0
+    assert_array_equal(pd.read_parquet("hive-clusters/labeled.parquet")["plan"], table["plan"])
+
+
+def test_ten_far_rows_survive_the_sample(covey_command, table):
+    table[1400:1410].assign(x=table["x"] + 40).to_parquet("parts/c.parquet", index=False)
+    covey_command("analyze", "parts", "--ignore", "plan")
+    expected = np.where(table.index.isin(range(1400, 1410)), 3, GROUPS)
+    labels = pd.read_parquet("parts-clusters/labeled.parquet")["cluster"]
+    assert adjusted_rand_score(expected, labels) > 0.97
+    assert (labels == labels[1405]).sum() == 10
+
+
+def test_earlier_results_and_the_input_are_safe(covey_command, table):
+    covey_command("analyze", "parts", "-k", "2")
+    before = {file: file.read_bytes() for file in Path().rglob("*") if file.is_file()}
+    model = "parts-clusters/model.json"
+    for arguments, message in [
+        (("analyze", "parts"), "--overwrite"),
+        (("analyze", "parts", "--overwrite", "--ignore", "nope"), "no such column"),
+        (("predict", model, "parts", "-o", "parts", "--overwrite"), "never overwritten"),
+        (("predict", model, "parts", "-o", "parts-clusters", "--overwrite"), "did not write"),
+    ]:
+        result = covey_command(*arguments)
+        assert result.status == 2
+        assert message in result.err
+    assert {file: file.read_bytes() for file in Path().rglob("*") if file.is_file()} == before
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (
+            ("parts", "--method", "hierarchical"),
+            "These methods can: kmeans, fuzzy, kprototypes, som",
+        ),
+        (("parts", "--format", "csv"), "written as Parquet"),
+        (("none*.csv",), "No file matches"),
+        (("parts/*.parquet", "--ignore", "plna"), "Did you mean 'plan'"),
+    ],
+)
+def test_refusals(covey_command, table, arguments, message):
+    result = covey_command("analyze", *arguments)
+    assert result.status == 2
+    assert message in result.err
+
+
+def test_files_with_other_columns_or_damage_are_named(covey_command, table):
+    table.drop(columns="x").to_parquet("parts/e.parquet")
+    assert "only one has 'x'" in covey_command("analyze", "parts").err
+    Path("parts/e.parquet").write_text("not Parquet")
+    assert "e.parquet" in covey_command("analyze", "parts").err
+
+
+def test_an_unreachable_scheduler_is_named(covey_command, table, monkeypatch):
+    monkeypatch.setattr(clusters, "_CONNECT_SECONDS", 0.2)
+    with socket.socket() as ours:  # Bound, so nobody else has it, but not listening.
+        ours.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{ours.getsockname()[1]}"
+        result = covey_command("analyze", "parts", "--scheduler", address)
+    assert result.status == 2
+    assert f"Cannot reach a Dask scheduler at {address}" in result.err
+
+
+def test_a_missing_extra_is_named(table):
+    code = "import sys; sys.modules['distributed'] = None; from covey.cli.main import main; main()"
+    result = subprocess.run(
+        [sys.executable, "-c", code, "analyze", "parts"], capture_output=True, text=True
+    )
+    assert result.returncode == 2
+    assert "pip install '.[dask]'" in result.stderr
+
+
+@pytest.mark.parametrize("n_cells", [0, 10**9], ids=["threads", "processes"])
+def test_a_local_cluster_listens_on_loopback_only_and_stops(n_cells):
+    def listening():
+        processes = [psutil.Process(), *psutil.Process().children(recursive=True)]
+        return {
+            c.laddr
+            for p in processes
+            for c in p.net_connections()
+            if c.status == psutil.CONN_LISTEN
+        }
+
+    before = listening()
+    with clusters.connected(None, n_cells, 1):
+        assert distributed.default_client().submit(sum, [1, 2]).result() == 3
+        assert {address.ip for address in listening() - before} == {"127.0.0.1"}
+    assert listening() <= before
