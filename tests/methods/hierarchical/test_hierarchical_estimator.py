@@ -109,23 +109,41 @@ def test_fitted_rows_keep_their_labels_in_any_order_and_after_loading(linkage, m
         assert_array_equal([placer.predict(row[None])[0] for row in X[:10]], model.labels_[:10])
 
 
+@pytest.mark.parametrize("linkage", ["ward", "genie"])
 @pytest.mark.parametrize("metric", ["euclidean", "cityblock"])
-def test_a_new_row_is_placed_by_its_nearest_stored_row(metric):
+def test_a_new_row_is_placed_by_its_nearest_stored_row(metric, linkage):
     X, new = np.split(normal(3000, 3), [2500])
-    model = Hierarchical(5, metric=metric).fit(X)
+    model = Hierarchical(5, linkage=linkage, metric=metric).fit(X)
     state, placement = model.export_state(), model.place(new)
     distances = cdist(new, state["rows"], metric)
     assert len(state["rows"]) < len(X) / 4
     assert_array_equal(placement.labels, state["labels"][distances.argmin(axis=1)])
-    assert_allclose(placement.distance, distances.min(axis=1))
-    distances[placement.labels[:, None] == state["labels"]] = np.inf
-    assert_allclose(placement.next_distance, distances.min(axis=1))
+    to_marks = distances[:, state["landmarks"]]
+    is_own = placement.labels[:, None] == state["labels"][state["landmarks"]]
+    assert_allclose(placement.distance, np.where(is_own, to_marks, np.inf).min(axis=1))
+    assert_allclose(placement.next_distance, np.where(is_own, np.inf, to_marks).min(axis=1))
+
+
+def test_rows_on_a_border_are_hardly_nearer_their_own_cluster_than_the_next():
+    X = np.sort(normal(400, 1), axis=0)
+    labels, distance, next_distance = Hierarchical().fit(X).place(X)
+    border = np.flatnonzero(np.diff(labels))[0]
+    assert (distance / next_distance)[border : border + 2].min() > 0.5
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "gower"])
+def test_a_blank_row_has_no_cluster_and_one_cluster_has_no_next(metric):
+    for k in 1, 2:
+        model = Hierarchical(k, metric=metric).fit(normal(20, 2))
+        assert model.place([[np.nan, np.nan]]).labels == -1
+        assert np.isinf(model.place([[0, np.nan]]).next_distance) == (k == 1)
 
 
 def test_groups_far_apart_store_one_row_each_and_the_summary_says_so():
     model = Hierarchical(3).fit(normal(90, 2) + 50 * (np.arange(90) % 3)[:, None])
     for summary in model.summary(), reloaded(model).summary():
-        assert "feature values of 3 rows" in str(summary)
+        assert summary["Rows stored"] == 3
+        assert "keeps the feature values" in str(summary)
 
 
 def test_a_precomputed_model_places_rows_by_their_distances_to_the_fitted_ones():
@@ -189,3 +207,13 @@ def test_bad_parameters_are_refused(options, message):
 def test_an_impossible_cut_is_refused(cut):
     with pytest.raises(CoveyError, match="n_clusters"):
         Hierarchical().fit([[0], [5], [9]]).cut(**cut)
+
+
+def test_neither_weightless_rows_nor_row_order_change_where_new_rows_go():
+    X, new = np.split(normal(900, 3), [400])
+    weights = np.arange(400) % 2
+    weighted = Hierarchical(5).fit(X, sample_weight=weights)
+    plain = Hierarchical(5).fit(X[weights > 0][::-1])
+    assert_same_partition(weighted.predict(new), plain.predict(new))
+    assert_same_partition(weighted.labels_, plain.predict(X))
+    assert_array_equal(weighted.cut(5), weighted.labels_)

@@ -27,7 +27,7 @@ def spanning_tree(points: Floats, n_jobs: int | None, progress: Stage) -> Merges
     sizes = np.ones(len(points), np.int32)
     while len(sizes) > 1:
         n_queries = _choose_queries(search, sizes, queries)
-        find_nearest(tree, search, queries[:n_queries], n_jobs, progress.advance)
+        find_nearest(tree, search, queries[:n_queries], n_jobs, progress)
         parents = np.arange(len(sizes), dtype=np.int32)
         _join_groups(tree, search, _shortest_edges(search, sizes), parents, edges)
         sizes = _renumber_groups(tree, parents, sizes)

@@ -18,8 +18,8 @@ from covey.methods.hierarchical.linkages import MEDIAN, WARD
 from covey.methods.hierarchical.merges import Merges
 from covey.methods.hierarchical.neighbors import (
     MOST_WORK,
-    Lanework,
     Search,
+    Workspace,
     find_nearest,
     search_tiles,
 )
@@ -82,7 +82,7 @@ def _merge_half(
     n_queries, has_pairs = n_slots, clusters.rule == WARD
     while step < stop:
         refit(clusters.tree)
-        find_nearest(clusters.tree, clusters.search, queries[:n_queries], n_jobs, progress.advance)
+        find_nearest(clusters.tree, clusters.search, queries[:n_queries], n_jobs, progress)
         if not has_pairs:
             return _merge_in_turn(clusters, merges, step, stop, progress)
         merged = np.zeros(n_slots, np.bool_)
@@ -121,7 +121,7 @@ def _merge_in_turn(
     winners = np.tile(np.arange(n_slots, dtype=np.int32), 2)
     queue = Queue(winners, np.full(n_slots, step), np.full(n_slots, step))
     _hold_tournament(winners, clusters.search.costs)
-    work, query = Lanework.for_columns(n_columns), np.empty(1, np.int32)
+    work, query = Workspace.for_columns(n_columns), np.empty(1, np.int32)
     n_turns = max(MOST_WORK // (_LONE_QUERY_COST * n_slots * n_columns), 1)
     while step < stop:
         reached = _take_turns(clusters, queue, merges, step, stop, n_turns, query, work)
@@ -139,7 +139,7 @@ def _take_turns(
     stop: int,
     n_turns: int,
     query: Ints,
-    work: Lanework,
+    work: Workspace,
 ) -> int:
     """Merge the slot of least cost, or renew its neighbour if that has changed since it looked.
 

@@ -30,6 +30,10 @@ from covey.table.weights import check_weights
 
 _MOST_LEAVES_CORRELATED = 10_000  # In a summary, which should not take quadratic time.
 _MERGES_SHOWN = 10
+_STORAGE_NOTE = (
+    "To place new rows, the model keeps the feature values of some rows: only enough for every "
+    "fitted row to keep its label."
+)
 
 
 class Hierarchical(Clusterer):
@@ -70,7 +74,7 @@ class Hierarchical(Clusterer):
     distance_ : Metric or None
         The fitted metric, unless it is Euclidean.
     notes_ : list of str
-        What was done about blanks.
+        What was done about blanks, and what the model keeps.
 
     References
     ----------
@@ -120,7 +124,8 @@ class Hierarchical(Clusterer):
         weights = check_weights(sample_weight, len(matrix))
         check_enough_rows(n_clusters, matrix.values, weights)
         self._use_metric(self._learn_metric(matrix))
-        tree, self.notes_ = self._grow(matrix, weights, n_clusters)
+        tree, notes = self._grow(matrix, weights, n_clusters)
+        self.notes_ = [*notes, _STORAGE_NOTE]
         self.linkage_matrix_, self.leaf_rows_ = tree.matrix, tree.leaves.rows
         self.leaf_names_ = X.index[self.leaf_rows_] if isinstance(X, pd.DataFrame) else None
         return self._take_cut(tree, n_clusters)
@@ -137,7 +142,8 @@ class Hierarchical(Clusterer):
             raise CoveyError(
                 f"n_clusters={count}, but the tree has only {n_leaves} leaves. Ask for fewer."
             )
-        return tree.labels(count)
+        parts_copies = count > len(tree.tip_points)
+        return tree.labels(count) if parts_copies else self.with_n_clusters(count).labels_
 
     def with_n_clusters(self, n_clusters: int) -> Self:
         """Return a fitted copy that cuts the same tree into another number of clusters."""
@@ -158,25 +164,22 @@ class Hierarchical(Clusterer):
     def predict(self, X: Any) -> Ints:
         """Return the cluster of each row's nearest stored row, or -1 if it is all blank."""
         matrix = self._read_input(X)
-        return self._stored.place(self._metric.points(matrix), with_next=False).labels
+        return self._stored.predict(self._metric.points(matrix))
 
     def summary(self) -> Summary:
         check_is_fitted(self)
         title = "Hierarchical clustering"
         facts = {"Linkage": self.linkage, "Metric": self.metric, "Clusters": self.n_clusters}
-        kept = (
-            f"To place new rows, the model keeps the feature values of {len(self._stored.labels):,}"
-            " rows: enough for every fitted row to keep its label."
-        )
+        facts["Rows stored"] = len(self._stored.labels)
         if not isinstance(self._source, Cut):
-            return Summary(title, facts, notes=[kept])
+            return Summary(title, facts, notes=[_STORAGE_NOTE])
         facts["Leaves"] = len(self.leaf_rows_)
         if len(self.leaf_rows_) <= _MOST_LEAVES_CORRELATED:
             facts["Cophenetic correlation"] = self.cophenetic_correlation()
         sizes = pd.DataFrame({"size": np.bincount(self.labels_ + 1)[1:]}).rename_axis("cluster")
         last = pd.DataFrame({"height": self.linkage_matrix_[: -_MERGES_SHOWN - 1 : -1, 2]})
         last.index = pd.RangeIndex(1, len(last) + 1, name="clusters left")
-        return Summary(title, facts, {"Sizes": sizes, "Last merges": last}, [*self.notes_, kept])
+        return Summary(title, facts, {"Sizes": sizes, "Last merges": last}, self.notes_)
 
     def _check_parameters(self) -> int:
         check_choice("linkage", self.linkage, LINKAGES)
@@ -237,8 +240,9 @@ class Hierarchical(Clusterer):
                 f"n_clusters={n_clusters}, but the tree has only {n_tips} distinct rows. "
                 f"Ask for {n_tips} clusters or fewer."
             )
-        self.labels_ = tree.labels(n_clusters)
-        self._source = Cut(tree, self.labels_.copy())
+        is_compact = not LINKAGES[self.linkage].follows_spanning_tree
+        self._source = Cut(tree, tree.labels(n_clusters), is_compact)
+        self.labels_ = self._source.placed_labels()
         return self
 
     @property
@@ -262,6 +266,7 @@ class Hierarchical(Clusterer):
             "is_spatial": self._stored.lookup.is_spatial,
             "rows": self._stored.points.values,
             "labels": self._stored.labels,
+            "landmarks": self._stored.landmarks,
         }
 
     def _restore(self, state: Saved) -> None:
@@ -273,11 +278,14 @@ class Hierarchical(Clusterer):
         labels = state.ints("labels", (len(points),), below=len(points)).astype(np.int32)
         if not np.bincount(labels).all():
             state.refuse("labels", "numbered without gaps")
+        landmarks = state.ints("landmarks", (None,), below=len(points))
+        if set(labels[landmarks]) != set(labels):
+            state.refuse("landmarks", "rows of every cluster")
         is_spatial = state.value("is_spatial", bool) and self._lookup(points).is_spatial
         self.linkage, self.metric = state.choice("linkage", LINKAGES), metric.name
         self.n_clusters = int(labels.max()) + 1
         lookup = Lookup(is_spatial, self.n_jobs)
-        self._source = StoredRows(points, labels, lookup, metric.name != "precomputed")
+        self._source = StoredRows(points, labels, landmarks, lookup, metric.name != "precomputed")
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

@@ -41,6 +41,17 @@ class Lookup:
         nearest, distances, _ = rows.nearest_two(references, self.n_jobs)
         return np.where(distances <= limits, nearest, NOBODY), distances
 
+    def cost_to_own(
+        self, rows: Points, references: Points, labels: Ints, reference_labels: Ints
+    ) -> Floats:
+        """Return each row's cost to the nearest reference with its own label."""
+        costs = np.empty(len(rows))
+        for label in np.unique(labels):
+            members = np.flatnonzero(labels == label)
+            own = references.take(reference_labels == label)
+            costs[members] = self.nearest(rows.take(members), own)[1]
+        return costs
+
     def cost_to_others(
         self, rows: Points, references: Points, labels: Ints, reference_labels: Ints
     ) -> Floats:
@@ -80,5 +91,5 @@ class Lookup:
             from_inside=False,
         )
         with stage("Finding the nearest rows") as progress:
-            find_nearest(tree, search, each, self.n_jobs, progress.advance)
+            find_nearest(tree, search, each, self.n_jobs, progress)
         return np.append(tree.ids, np.int32(NOBODY)).take(search.nearest), search.costs

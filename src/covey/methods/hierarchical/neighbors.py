@@ -5,7 +5,6 @@ walk meets a handful of leaves. In many it meets most, and becomes a scan in whi
 fetched once for the whole tile.
 """
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -23,6 +22,7 @@ from covey.compute.lanes import (
     smallest,
     where,
 )
+from covey.compute.progress import Stage
 from covey.compute.rows import for_kernels
 from covey.compute.threads import run_each
 from covey.compute.tiles import aligned_empty, gather_tile
@@ -64,7 +64,7 @@ class Search(NamedTuple):
         return cls(points, tree.eases, tree.groups, tree.groups, *found, from_inside=True)
 
 
-class Lanework(NamedTuple):
+class Workspace(NamedTuple):
     """The state of the tile of queries under way, and the nodes that it has yet to visit."""
 
     tile: Floats
@@ -76,29 +76,29 @@ class Lanework(NamedTuple):
     pending: Ints
 
     @classmethod
-    def for_columns(cls, n_columns: int) -> "Lanework":
+    def for_columns(cls, n_columns: int) -> "Workspace":
         floats = aligned_empty((n_columns + 3, WIDTH), np.float64)
         pools, nearest, pending = (np.empty(n, np.intp) for n in (WIDTH, WIDTH, _MOST_DEPTH))
         return cls(floats[3:], floats[0], floats[1], floats[2], pools, nearest, pending)
 
 
 def find_nearest(
-    tree: KdTree, search: Search, queries: Ints, n_jobs: int | None, report: Callable[[int], None]
+    tree: KdTree, search: Search, queries: Ints, n_jobs: int | None, progress: Stage
 ) -> None:
     """Search for the points that `queries` lists, best with near ones side by side."""
     size = min(max(len(queries) // _USUAL_TASKS, _LEAST_QUERIES), MOST_WORK // tree.points.size)
     size = max(size // WIDTH, 1) * WIDTH
 
     def search_from(start: int) -> None:
-        work = Lanework.for_columns(tree.points.shape[1])
+        work = Workspace.for_columns(tree.points.shape[1])
         search_tiles(tree, search, queries[start : start + size], work)
-        report(0)
+        progress.advance(0)  # Keeps the line alive during a long search.
 
     run_each(search_from, range(0, len(queries), size), n_jobs)
 
 
 @kernel
-def search_tiles(tree: KdTree, search: Search, queries: Ints, work: Lanework) -> None:
+def search_tiles(tree: KdTree, search: Search, queries: Ints, work: Workspace) -> None:
     for start in range(0, len(queries), WIDTH):
         count = min(WIDTH, len(queries) - start)
         gather_tile(work.tile, search.points, queries, start, count)
@@ -118,7 +118,7 @@ def search_tiles(tree: KdTree, search: Search, queries: Ints, work: Lanework) ->
 
 @helper
 def _walk(
-    tree: KdTree, search: Search, queries: Ints, start: int, count: int, work: Lanework
+    tree: KdTree, search: Search, queries: Ints, start: int, count: int, work: Workspace
 ) -> None:
     work.pending[0], n_pending = 1, 1
     while n_pending:
@@ -141,7 +141,7 @@ def _walk(
 
 
 @helper
-def _lanes_in_reach(tree: KdTree, node: int, work: Lanework) -> int:
+def _lanes_in_reach(tree: KdTree, node: int, work: Workspace) -> int:
     """Tell which queries a node might serve. The sums round as in `_scan_leaf`, so none is lost."""
     squares = full(0, work.tile)
     for j in range(len(work.tile)):
@@ -157,7 +157,7 @@ def _lanes_in_reach(tree: KdTree, node: int, work: Lanework) -> int:
 
 
 @helper
-def _scan_leaf(tree: KdTree, tile: int, work: Lanework, lane: int, bounds: Floats) -> None:
+def _scan_leaf(tree: KdTree, tile: int, work: Workspace, lane: int, bounds: Floats) -> None:
     squares = full(0, work.tile)
     for j in range(len(work.tile)):
         value = work.tile[j, np.uintp(lane)]

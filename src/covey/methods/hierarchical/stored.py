@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from covey.arrays import Floats, Ints
+from covey.arrays import Ints
 from covey.compute.progress import stage
 from covey.distance.points import Points
 from covey.methods.base import Placement
@@ -20,46 +20,66 @@ from covey.methods.hierarchical.neighbors import NOBODY
 # Small steps keep fewer rows; large ones need fewer passes over the table.
 _ROWS_FOR_DOUBLING = 200_000
 _LEAST_GROWTH = 0.05
+_MEDOID_SAMPLE = 500
 
 
 @dataclass(frozen=True)
 class StoredRows:
-    """Rows and their labels. With `matches_copies`, a copy of a row takes its label on a tie."""
+    """Rows and their labels. With `matches_copies`, a copy of a row takes its label on a tie.
+
+    Distances to a cluster are measured to the nearest of its `landmarks`, which are positions.
+    """
 
     points: Points
     labels: Ints
+    landmarks: Ints
     lookup: Lookup
     matches_copies: bool
 
-    def place(self, points: Points, *, with_next: bool = True) -> Placement:
+    def predict(self, points: Points) -> Ints:
+        labels = np.full(len(points), -1, np.int32)
+        rows, measured = self._searchable(points)
+        labels[rows] = self._labels_of(measured)
+        return labels
+
+    def place(self, points: Points) -> Placement:
         blank = np.full(len(points), np.nan)
         placement = Placement(np.full(len(points), -1, np.int32), blank, blank.copy())
+        rows, measured = self._searchable(points)
+        placement.labels[rows] = labels = self._labels_of(measured)
+        lookup, marks = self.lookup, self.landmarks
+        search = measured, self.points.take(marks), labels, self.labels[marks]
+        placement.distance[rows] = lookup.distances(measured, lookup.cost_to_own(*search))
+        placement.next_distance[rows] = lookup.distances(measured, lookup.cost_to_others(*search))
+        return placement
+
+    def _searchable(self, points: Points) -> tuple[Ints, Points]:
+        """Return the positions and points of the rows that are not empty, in a good order."""
         rows = np.flatnonzero(~points.is_empty)
-        if not len(rows):
-            return placement
         rows = rows[self.lookup.good_order(points.take(rows))]
-        points = points.take(rows)
-        nearest, costs = self.lookup.nearest(points, self.points)
+        return rows, points.take(rows)
+
+    def _labels_of(self, points: Points) -> Ints:
+        if not len(points):
+            return self.labels[:0]
+        nearest = self.lookup.nearest(points, self.points)[0]
         if self.matches_copies:
             # With blanks, or by angle, rows that differ can be at no distance from each other.
             copies = first_copies(np.vstack([self.points.values, points.values]))[-len(points) :]
             nearest = np.where(copies < len(self.points), copies, nearest)
-        placement.labels[rows] = labels = self.labels[nearest]
-        placement.distance[rows] = self.lookup.distances(points, costs)
-        if with_next:
-            costs = self.lookup.cost_to_others(points, self.points, labels, self.labels)
-            placement.next_distance[rows] = self.lookup.distances(points, costs)
-        return placement
+        return self.labels[nearest]
 
 
-def condense(points: Points, tips: Ints, tip_points: Points, labels: Ints, lookup: Lookup) -> Ints:
-    """Return the tips to store, in order. Each point must get labels[its tip], its nearest."""
-    order = lookup.good_order(points)
+def condense(
+    points: Points, tips: Ints, tip_points: Points, labels: Ints, added: Ints, lookup: Lookup
+) -> Ints:
+    """Return `added` and more tips, in order, such that each point gets labels[its own tip]."""
+    order = _by_value(points)
+    order = order[lookup.good_order(points.take(order))]
     points, tips = points.take(order), tips[order]
     wanted, costs, nearest = labels[tips], np.full(len(tips), np.inf), np.full(len(tips), NOBODY)
     is_stored, is_wrong = np.zeros(len(labels), np.bool_), np.zeros(len(tips), np.bool_)
     growth = np.clip(len(points) / _ROWS_FOR_DOUBLING, _LEAST_GROWTH, 1)
-    added = _central_rows(tip_points.values, labels)
     with stage("Choosing the rows to keep") as progress:
         while len(added):
             is_stored[added] = True
@@ -76,13 +96,19 @@ def condense(points: Points, tips: Ints, tip_points: Points, labels: Ints, looku
     return np.flatnonzero(is_stored)
 
 
-def _central_rows(values: Floats, labels: Ints) -> Ints:
-    """Return, in order, the row nearest to each cluster's mean."""
-    sizes, squares = np.bincount(labels), np.zeros(len(values))
-    for column in values.T:
-        filled = np.nan_to_num(column)
-        squares += (filled - (np.bincount(labels, filled) / sizes)[labels]) ** 2
-    least = np.full(len(sizes), np.inf)
-    np.minimum.at(least, labels, squares)
-    central = np.flatnonzero(squares == least[labels])
-    return np.sort(central[np.unique(labels[central], return_index=True)[1]])
+def central_rows(points: Points, labels: Ints) -> Ints:
+    """Return, in order, each cluster's medoid among an even sample of its rows."""
+    central = []
+    order = _by_value(points)
+    order = order[np.argsort(labels[order], kind="stable")]
+    for members in np.split(order, np.bincount(labels).cumsum()[:-1]):
+        sample = members[:: len(members) // _MEDOID_SAMPLE + 1]
+        sampled = points.take(sample)
+        central.append(sample[sampled.to(sampled, 1).sum(axis=1).argmin()])
+    return np.sort(central)
+
+
+def _by_value(points: Points) -> Ints:
+    """Sort along a skew direction, so that the table's own order does not decide what is kept."""
+    direction = np.log(np.arange(points.values.shape[1]) + np.pi)
+    return np.argsort(np.einsum("ij,j->i", np.nan_to_num(points.values), direction))

@@ -5,12 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
-from covey.arrays import Floats, Ints
+from covey.arrays import Bools, Floats, Ints
 from covey.distance.points import Points
 from covey.methods.hierarchical.leaves import Leaves
 from covey.methods.hierarchical.lookup import Lookup
 from covey.methods.hierarchical.merges import cut_leaves
-from covey.methods.hierarchical.stored import StoredRows, condense
+from covey.methods.hierarchical.stored import StoredRows, central_rows, condense
 from covey.methods.numbering import largest_first, renumber
 
 
@@ -35,8 +35,11 @@ class Tree:
         if not len(rows):
             return rows, rows
         tips = np.arange(len(self.tip_points))
-        everything = StoredRows(self.tip_points, tips, self.lookup, self.matches_copies)
-        return rows, everything.place(self.points.take(rows), with_next=False).labels
+        everything = StoredRows(self.tip_points, tips, tips, self.lookup, self.matches_copies)
+        return rows, everything.predict(self.points.take(rows))
+
+    def has_weight(self, rows: Ints) -> Bools:
+        return np.ones(len(rows), np.bool_) if self.weights is None else self.weights[rows] > 0
 
     def labels(self, n_clusters: int) -> Ints:
         """Label every row. Clusters count from the heaviest, and equal ones by their first row."""
@@ -54,10 +57,18 @@ class Tree:
 
 @dataclass(frozen=True)
 class Cut:
-    """A tree's labels for one number of clusters."""
+    """A tree's labels for one number of clusters, and whether those have a meaningful centre."""
 
     tree: Tree
     labels: Ints
+    is_compact: bool
+
+    def placed_labels(self) -> Ints:
+        """Return the labels, with weightless rows placed as new rows are."""
+        labels, (rows, _) = self.labels.copy(), self.tree.followers
+        if len(weightless := rows[~self.tree.has_weight(rows)]):
+            labels[weightless] = self.stored.predict(self.tree.points.take(weightless))
+        return labels
 
     @cached_property
     def stored(self) -> StoredRows:
@@ -65,9 +76,13 @@ class Cut:
         tree = self.tree
         tip_rows = tree.leaves.rows[tree.leaves.firsts]
         rows, tips = tree.followers
+        counts = tree.has_weight(rows)
+        rows, tips = rows[counts], tips[counts]
         points = tree.points.take(np.append(tip_rows, rows)) if len(rows) else tree.tip_points
         tips, labels = np.append(np.arange(len(tip_rows)), tips), self.labels[tip_rows]
-        kept = condense(points, tips, tree.tip_points, labels, tree.lookup)
-        return StoredRows(
-            tree.tip_points.take(kept), labels[kept], tree.lookup, tree.matches_copies
-        )
+        central = central_rows(tree.tip_points, labels)
+        kept = condense(points, tips, tree.tip_points, labels, central, tree.lookup)
+        # Most kept rows lie on borders, so being near one says little about belonging.
+        landmarks = np.searchsorted(kept, central if self.is_compact else kept)
+        kept_points = tree.tip_points.take(kept)
+        return StoredRows(kept_points, labels[kept], landmarks, tree.lookup, tree.matches_copies)
