@@ -70,10 +70,9 @@ def predict(given: SimpleNamespace) -> None:
         replacing_folder(output, [part.path for part in parts]) as draft,
     ):
         tallies = label_parts(model, parts, draft)
+    n_labeled = sum(int(tally.sizes.sum()) for tally in tallies)
     tell("Note", part_notes(parts, tallies))
-    say(
-        f"Labelled {counted(sum(int(tally.sizes.sum()) for tally in tallies), 'row')}. Wrote {output}"
-    )
+    say(f"Labelled {counted(n_labeled, 'row')}. Wrote {output}")
 
 
 def _named_place(where: str) -> Path:

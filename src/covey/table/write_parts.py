@@ -44,7 +44,7 @@ def replacing_folder(folder: Path, inputs: Iterable[Path]) -> Iterator[Path]:
 
 
 def common_schema(schemas: list[pa.Schema]) -> pa.Schema:
-    """Return types that hold every part's cells: one file may have only whole numbers in a column."""
+    """Return types that hold every part's cells, though one part may have only whole numbers."""
     fields = []
     for name in schemas[0].names:
         try:
