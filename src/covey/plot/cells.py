@@ -92,7 +92,7 @@ class Cells:
         )
         across, down = high - low
         height = int(down * np.clip(min(420 / down, 640 / across), _LEAST_CELL, _LARGEST_CELL))
-        layout = {"xaxis": x, "yaxis": y | {"scaleanchor": "x"}}
+        layout = {"xaxis": x, "yaxis": y | {"scaleanchor": "x"}, "margin": {"l": 12, "b": 12}}
         return Chart(title, traces, layout, note, max(height, 160), aspect=max(down / across, 0.4))
 
 

@@ -69,7 +69,7 @@ class Chart:
             "title": title,
             "height": top + self.height + below,
             "legend": legend,
-            "margin": {"l": 64, "b": 56, **margin, "t": top + margin.get("t", 0)},
+            "margin": {**margin, "t": top + margin.get("t", 0)},
             "showlegend": bool(self.legend),
         }
         data = [{"showlegend": False, **trace} for trace in self.data]

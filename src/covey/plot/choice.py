@@ -4,6 +4,7 @@ These figures also take the result of `choose_k`. Given a table, and perhaps an 
 of labels, they call `choose_k` themselves.
 """
 
+import math
 from itertools import pairwise
 from typing import Any
 
@@ -24,6 +25,7 @@ from covey.selection.choose import choose_k
 from covey.selection.result import Selection
 
 _MOST_FLOW_STEPS = 8
+_MOST_TICKS = 14
 _NODE_WIDTH = 0.07
 _NODE_GAPS = 0.16
 _THINNEST_FLOW = 0.002
@@ -148,7 +150,7 @@ def flow(data: Any, labels: Any = None) -> Chart:
     ]
     ticks = [f"<b>{k}</b>" if k == selection.best_k else str(k) for k in ks]
     x = _k_axis(ks) | {"tickvals": list(range(len(ks))), "ticktext": ticks}
-    layout = {"xaxis": x, "yaxis": HIDDEN_AXIS | {"autorange": "reversed"}}
+    layout = {"xaxis": x, "yaxis": HIDDEN_AXIS | {"autorange": "reversed"}, "margin": {"l": 16}}
     note = f"The {len(ks)} values of k nearest the recommended." if len(nearest) > len(ks) else ""
     return Chart("How rows move as k grows", [*traces, _filled(nodes, INK)], layout, note, 340)
 
@@ -176,7 +178,7 @@ def _index(selection: Selection, name: str) -> pd.Series:
 
 
 def _k_axis(ks: list[int]) -> Part:
-    step = len(ks) // 17 + 1
+    step = math.ceil(len(ks) / _MOST_TICKS) or 1
     return titled("Number of clusters, k", tickvals=ks[::step], showgrid=False, tickangle=0)
 
 

@@ -160,7 +160,10 @@ def correlations(
     if len(names) <= _MOST_WRITTEN:
         heat |= {"texttemplate": "%{z:.2f}", "textfont": {"size": 11, "color": INK}}
     ticks = names_down([label(title, 22) for title in titles])
-    layout = {"xaxis": ticks | {"range": ticks["range"][::-1]}, "yaxis": ticks}
+    layout = {
+        "xaxis": ticks | {"range": ticks["range"][::-1], "autotickangles": [0, -90]},
+        "yaxis": ticks,
+    }
     cell = 36 if len(names) <= _MOST_WRITTEN else 18
     return Chart(
         f"{correlation.title()} correlations",

@@ -130,7 +130,7 @@ def _arrows(found: Projection, plane: Floats) -> list[Part]:
             "bgcolor": translucent(PAPER, 0.75),
         }
         annotations += [shaft | {"arrowhead": 2, "arrowwidth": 1.2, "arrowcolor": INK}, name]
-    return annotations
+    return [annotation | {"name": "arrow"} for annotation in annotations]
 
 
 def _spread_out(tips: Floats, gap: float) -> Floats:

@@ -73,9 +73,10 @@ def density(values: Floats, grid: Floats) -> Floats:
     inside = bins[(bins >= 0) & (bins < len(grid))].astype(np.intp)
     low, high = np.quantile(values, [0.25, 0.75])
     spread = min(values.std(), (high - low) / 1.34) or values.std()
-    # A kernel narrower than the gap between whole numbers would draw a comb.
+    # A kernel narrower than the gap between whole numbers would draw a comb, but a very
+    # few values are best seen apart.
     gaps = np.diff(np.unique(values))
-    least = max(step, gaps.min() / 2 if len(gaps) > 1 else 0)
+    least = max(step, gaps.min() / (2 if len(gaps) > 3 else 8) if len(gaps) else 0)
     width = max(0.9 * spread * len(values) ** -0.2, least)
     kernel = np.exp(-0.5 * ((grid[:, None] - grid) / width) ** 2) / (width * np.sqrt(2 * np.pi))
     return kernel @ np.bincount(inside, minlength=len(grid)) / len(values)

@@ -40,6 +40,7 @@ def points(
     lines = "".join(axis.hover(letter) for axis, letter in zip(axes, "xyz", strict=False))
     traces = []
     for cluster, rows in _groups(sample, within):
+        home = "" if cluster.number is None else f"<br>{label(cluster.title)}"
         trace = cluster.trace(
             legend=legend,
             mode="markers+text" if is_named else "markers",
@@ -47,7 +48,7 @@ def points(
             text=sample.row_names[rows],
             textposition="top center",
             textfont={"size": 10, "color": MUTED},
-            hovertemplate=f"<b>%{{text}}</b><br>{label(cluster.title)}{lines}<extra></extra>",
+            hovertemplate=f"<b>%{{text}}</b>{home}{lines}<extra></extra>",
             **{letter: axis.values[rows] for axis, letter in zip(axes, "xyz", strict=False)},
         )
         if fitting is not None:

@@ -114,7 +114,7 @@ def profile_heatmap(data: Any, labels: Any = None, *, max_rows: int = 24) -> Cha
     return Chart(
         "Clusters against the whole table",
         [heat],
-        layout | {"margin": {"t": 24}},
+        layout | {"margin": {"t": 24, "b": 8}},
         sentences(_less_telling(rest), first_clusters(len(subject.clusters))),
         height=max(26 * len(lines) + 50, 190),
         least_width=36 * len(clusters) + 200,

@@ -61,7 +61,7 @@ def densities(
     tall = max(22 * len(clusters), 110) if facets else 130
     height = (tall + 75) * math.ceil(len(names) / across)
     note = sentences(note, sample.note, first_clusters(len(sample.groups)))
-    chart = Chart("Each column by cluster", [], {}, note, height)
+    chart = Chart("Each column by cluster", [], {"margin": {"l": 24}}, note, height)
     for j, panel in enumerate(grid(len(names), across, (0.1, 80 / tall))):
         axis = Axis.of(sample, names[j])
         traces, y = density_curves(sample, axis.values, facets=facets, legend=j == 0)
@@ -69,7 +69,7 @@ def densities(
             y |= names_down([cluster.tick for cluster in clusters]) | {"showgrid": True}
             y["range"] = [len(clusters) - 0.9, -1]
         chart.data += [trace | panel.refs for trace in traces]
-        chart.layout |= panel.axes(axis.layout(30) | {"nticks": 6}, y)
+        chart.layout |= panel.axes(axis.layout(30) | {"nticks": 6, "tickangle": 0}, y)
     return chart
 
 
@@ -150,7 +150,12 @@ def level_shares(
         "fixedrange": True,
     }
     tracks = [_track(place, lines) for place in range(len(traces))]
-    layout = {"xaxis": x, "yaxis": names_down(texts), "barmode": "overlay", "margin": {"t": 24}}
+    layout = {
+        "xaxis": x,
+        "yaxis": names_down(texts),
+        "barmode": "overlay",
+        "margin": {"t": 24, "b": 8},
+    }
     return Chart(
         "Shares of each level",
         tracks + traces,

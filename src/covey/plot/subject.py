@@ -61,7 +61,7 @@ class Cluster:
         return {
             "type": "scatter",
             "name": label(self.title),
-            "legendgroup": f"cluster {self.number}",
+            "legendgroup": "all rows" if self.number is None else f"cluster {self.number}",
             "showlegend": legend and self.number is not None,
             **parts,
         }

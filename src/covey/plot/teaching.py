@@ -14,7 +14,7 @@ from covey.plot.axes import Axis, rounded
 from covey.plot.chart import Chart, sentences
 from covey.plot.geometry import joined
 from covey.plot.inputs import numbered, subject_of
-from covey.plot.subject import Sample
+from covey.plot.subject import ALL_ROWS, Sample
 from covey.plot.text import number
 from covey.plot.theme import NO_CLUSTER, RULE, SLATE, Part, cluster_color
 from covey.table.frames import check_columns
@@ -54,7 +54,9 @@ def kmeans_steps(
     sample = subject.sample(_MOST_POINTS)
     plain = sample.matrix.euclidean()
     check_columns([name for name in (x, y) if name is not None], plain.names, "x or y")
-    spare = [name for name in plain.names if name not in (x, y)] + plain.names * 2
+    numbers = subject.ranked(subject.features, ("number",))
+    usable = [name for name in dict.fromkeys(numbers + plain.names) if name in plain.names]
+    spare = [name for name in usable if name not in (x, y)] + usable * 2
     names = [spare.pop(0) if name is None else name for name in (x, y)]
     shown = [plain.names.index(name) for name in names]
     suffix = "" if subject.analysis is None else " (scaled)"
@@ -101,12 +103,9 @@ def _frame(
     name: str, sample: Sample, axes: list[Axis], labels: Ints | None, path: list[Floats], said: str
 ) -> Part:
     """Draw one step. The rows are one trace, since every frame must have the same traces."""
-    as_one = replace(sample.subject, labels=0 * sample.subject.labels, clusters=numbered(np.r_[0]))
+    as_one = replace(sample.subject, labels=0 * sample.subject.labels, clusters={0: ALL_ROWS})
     (points,) = marks.points(Sample(as_one, sample.positions), axes, named=None, legend=False)
     points["marker"]["color"] = NO_CLUSTER if labels is None else list(map(cluster_color, labels))
-    points["hovertemplate"] = (
-        f"<b>%{{text}}</b>{axes[0].hover('x')}{axes[1].hover('y')}<extra></extra>"
-    )
     trails = marks.dotted(joined(np.stack(path, axis=1)))
     centers = dict(zip(numbered(np.arange(len(path[-1]))).values(), path[-1], strict=True))
     caption = {"text": said, "xref": "paper", "yref": "paper", "x": 0, "y": 1, "showarrow": False}

@@ -46,7 +46,8 @@ TEMPLATE: Part = {
         "colorway": PALETTE,
         "paper_bgcolor": PAPER,
         "plot_bgcolor": PAPER,
-        "margin": {"l": 16, "r": 16, "t": 12, "b": 12},
+        # Room for the usual labels: when margins must grow, ticks can change and never settle.
+        "margin": {"l": 62, "r": 16, "t": 12, "b": 52},
         "xaxis": _AXIS,
         "yaxis": _AXIS,
         "hovermode": "closest",

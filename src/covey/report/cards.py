@@ -114,7 +114,8 @@ def _typical(subject: Subject, cluster: int, telling: list[Hashable]) -> Table |
     is_column = heading is not None and heading in rows
     row_names = rows[heading] if is_column else pd.Series(rows.index.get_level_values("row"))
     cells = [row_names.tolist(), *(rows[name].tolist() for name in names)]
+    unnamed = "Row, from 0" if isinstance(subject.row_names, pd.RangeIndex) else "Row"
     return Table(
-        [str(heading or "Row"), *map(column_title, names)],
+        [str(heading or unnamed), *map(column_title, names)],
         [list(map(cell_text, row)) for row in zip(*cells, strict=True)],
     )

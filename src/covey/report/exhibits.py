@@ -78,7 +78,7 @@ def _overview(subject: Subject) -> Iterator[Exhibit]:
         chart = components.projection(subject, outline="ellipse", arrows=True)
         marks = "Each ellipse holds about 95% of a cluster."
     chart.title = "All columns in one picture"
-    rest = "Arrows point to higher values. Clusters that overlap here may part in other directions."
+    rest = "Any arrows point to higher values. Clusters that overlap here may part in other ways."
     yield Exhibit([chart], f"{marks} {rest}", wide=True)
     if spreads.shown_clusters(subject) and not subject.profile.importance.empty:
         wide = len(subject.clusters) > _MOST_NARROW
@@ -180,7 +180,9 @@ def _choice(selection: Selection) -> Iterator[Exhibit]:
         reading = "Higher means tighter and better separated clusters. The ring marks the best."
         yield Exhibit([choice.index_by_k(selection)], reading)
     if defined.get("gap"):
-        reading = "How much tighter the clusters are than in data with none. Look for a first peak."
+        reading = (
+            "How much tighter the clusters are than in data with none. See where it levels off."
+        )
         yield Exhibit([choice.gap(selection)], reading)
     if selection.votes.notna().any():
         reading = "Each index prefers one k. They often disagree, and a majority can be wrong."

@@ -53,6 +53,7 @@ def center_table(analysis: AnalysisLike, subject: Subject) -> Table | None:
 def index_table(selection: Selection) -> Table:
     """List every index at the values of k nearest the recommended one, with its vote."""
     table = selection.table.dropna(how="all").dropna(how="all", axis="columns")
+    table = table.drop(columns="gap_se", errors="ignore")
     ks = sorted(sorted(table.index, key=lambda k: abs(k - selection.best_k))[:_MOST_KS])
     votes = selection.votes.dropna()
     rows = [

@@ -23,6 +23,8 @@ function draw(plot) {
   // On a touch screen, a drag must scroll the page.
   const dragmode = matchMedia("(pointer: coarse)").matches ? false : "zoom";
   const layout = { ...structuredClone(chart.layout), template, width, height, dragmode };
+  // On a phone, the arrows' labels would leave no room for the points.
+  if (width < 520) layout.annotations = layout.annotations?.filter(({ name }) => name !== "arrow");
   Object.assign(plot.style, { width: `${width}px`, height: `${height}px` });
   plot.dataset.room = room;
   return Plotly.react(plot, data, layout, config);

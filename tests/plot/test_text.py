@@ -1,0 +1,33 @@
+import html
+
+import pytest
+
+from covey.plot.text import label, percent, shorten, wrapped
+
+
+@pytest.mark.parametrize("text", ["<b>x</b>", "a &amp; b", "%{y}", "$5 to $9", "</script>"])
+def test_what_plotly_would_interpret_is_escaped(text):
+    escaped = label(text)
+    assert html.unescape(escaped) == text
+    assert "<" not in escaped
+    assert "%{" not in escaped
+    assert escaped.count("$") < 2
+
+
+def test_harmless_signs_stay_as_they_are():
+    assert label("R&D > 5% (k$)") == "R&D > 5% (k$)"
+
+
+def test_long_names_that_differ_at_the_end_stay_different():
+    first, second = (shorten(f"How satisfied were you with our delivery, {n}", 24) for n in (1, 2))
+    assert first != second
+    assert len(first) <= 24
+
+
+def test_korean_letters_count_double():
+    assert len(shorten("가" * 20, 24)) <= 12
+    assert wrapped("가나다라 " * 4, 24).count("<br>") == 1
+
+
+def test_percent_keeps_some_from_none_and_most_from_all():
+    assert [percent(s) for s in (0, 0.001, 0.5, 0.999, 1)] == ["0%", "<1%", "50%", ">99%", "100%"]
