@@ -98,6 +98,12 @@ def test_a_column_that_is_blank_in_one_cluster_is_profiled_in_the_others():
     assert found.names.tolist() == ["Low x", "High x"]
 
 
+def test_a_column_with_no_value_is_not_profiled():
+    table = {"x": [1.5, 2.5, 7.5, 8.5], "c": [None] * 4}
+    found = covey.profile(table, [0, 0, 1, 1], roles={"c": "category"})
+    assert found.importance.index.tolist() == ["x"]
+
+
 def test_one_cluster_and_one_row_clusters_work():
     table = {"x": [1.5, 2.5, 7.5]}
     assert covey.profile(table, [0, 0, 0]).importance.tolist() == [0]

@@ -181,7 +181,9 @@ def _compare_columns(
     def compare_column(cells: pd.Series) -> Comparison | None:
         variable = as_variable(cells, roles[cells.name])
         progress.advance()
-        return None if variable is None else compare(variable, groups)
+        if variable is None or np.isnan(variable.values).all():
+            return None
+        return compare(variable, groups)
 
     with stage("Profiling the clusters", table.shape[1]) as progress:
         n_jobs = n_jobs if len(table) > SEARCHED_ROWS else 1
