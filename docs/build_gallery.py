@@ -102,7 +102,7 @@ def main():
     heights = [figure.layout.height for figure in figures.values()]
     plotly.io.write_images(list(figures.values()), list(figures), width=760, height=heights)
     photograph(names["customers"], IMAGES / "report.png")
-    for image in [*figures, IMAGES / "report.png"]:
+    for image in figures:
         Image.open(image).convert("RGB").quantize(256, Image.Quantize.FASTOCTREE).save(image)
     (DOCS / "gallery.md").write_text("\n\n".join(page) + "\n", encoding="utf-8")
 

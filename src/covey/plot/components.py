@@ -113,7 +113,7 @@ def _arrows(found: Projection, plane: Floats) -> list[Part]:
     order = order[lengths[order] > _SHORTEST_ARROW * lengths.max()]
     if not len(order):
         return []
-    low, high = np.quantile(plane, [0.02, 0.98], axis=0)
+    low, high = np.quantile(plane, [0.002, 0.998], axis=0)
     extent = np.maximum(high - low, 1e-300)
     tips = tips[order] * 0.42 / np.abs(tips[order] / extent).max()
     heights = _spread_out(tips, extent[1] * _LABEL_GAP)

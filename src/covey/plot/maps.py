@@ -53,7 +53,8 @@ class _Map:
         if self.som is self.subject.estimator:
             return self.som.unit_labels_
         tally = np.zeros((len(self.som.codebook_), len(self.subject.sizes) + 1))
-        np.add.at(tally, (self.som.units_, self.subject.labels[self.rows] + 1), 1)
+        units = self.som.units_
+        np.add.at(tally, (units, self.subject.labels[self.rows] + 1), units >= 0)
         return tally.argmax(axis=1) - 1
 
     def codes(self) -> pd.DataFrame:

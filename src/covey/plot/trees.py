@@ -132,8 +132,8 @@ def _tree_of(data: Any, labels: Any, k: int | None, height: float | None) -> _Tr
     fitted, subject = fitted_with("linkage_matrix_", data, labels)
     note, is_cut = "", True
     if subject is None:
-        given, own = fitted.leaf_names_, fitted.labels_
-        names = pd.RangeIndex(len(own)) if given is None else pd.Index(given)
+        given, own = fitted.leaf_names_, fitted.labels_[fitted.leaf_rows_]
+        names = pd.Index(fitted.leaf_rows_ if given is None else given)
         clusters = numbered(own)
     else:
         if fitted is None:
@@ -142,10 +142,11 @@ def _tree_of(data: Any, labels: Any, k: int | None, height: float | None) -> _Tr
             rows, is_cut, note = sample.positions, False, sentences("Ward's linkage.", sample.note)
         else:
             rows = subject.fit_rows
+        rows = rows[fitted.leaf_rows_]  # A blank or weightless row has no leaf.
         names = subject.row_names.take(rows) if subject.shows_rows else None
         own, clusters = subject.labels[rows], subject.clusters
     if k is not None or height is not None:
-        own, is_cut = fitted.cut(n_clusters=k, height=height), True
+        own, is_cut = fitted.cut(n_clusters=k, height=height)[fitted.leaf_rows_], True
         clusters = numbered(own)
     return _Tree(fitted.linkage_matrix_, names, own, clusters, is_cut, note)
 

@@ -26,7 +26,9 @@ def make_explorer(subject: Subject) -> dict[str, Any] | None:
     kinds = (*FEATURE_KINDS, "date") if subject.shows_rows else ("number",)
     ranked = subject.ranked(subject.table.columns, kinds)
     first = [name for name in choose_axes(subject, {"x": None, "y": None}) if name in ranked]
-    kept = list(dict.fromkeys(first + ranked))[:_MOST_COLUMNS]
+    # Every cluster keeps a row, and a list of its own for each column.
+    room = min(_MOST_CELLS // (2 * len(subject.clusters) + 1), _MOST_COLUMNS)
+    kept = list(dict.fromkeys(first + ranked))[:room]
     if not kept:
         return None
     size = min(_MOST_CELLS // len(kept), _MOST_POINTS)
@@ -36,7 +38,7 @@ def make_explorer(subject: Subject) -> dict[str, Any] | None:
     traces = marks.points(sample, []) if subject.shows_rows else _crosses(sample)
     cropped = f"The {len(kept)} most telling columns." if len(ranked) > len(kept) else ""
     chart = Chart("", traces, {}, height=440, aspect=1.05)
-    names = [name for name in subject.table.columns if name in set(kept)]
+    names = subject.table.columns[subject.table.columns.isin(kept)].tolist()
     return chart_data(chart) | {
         "note": sentences(cropped, sample.note),
         "columns": [_column(sample, name) for name in names],

@@ -1,12 +1,12 @@
 """Lays out an analysis as one HTML file that works offline."""
 
 from functools import cache
+from importlib.metadata import version
 from importlib.resources import files
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from covey import __version__
 from covey.plot.analysis import AnalysisLike
 from covey.plot.axes import column_title
 from covey.plot.inputs import subject_of
@@ -51,7 +51,7 @@ def render(analysis: AnalysisLike, include_rows: bool = True) -> str:
         n_notes=len(analysis.notes),
         theme=as_json(TEMPLATE),
         library=Markup(library.decode()),
-        version=__version__,
+        version=version("covey"),
     )
 
 
