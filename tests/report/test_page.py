@@ -61,6 +61,13 @@ def test_without_rows_a_tiny_cluster_is_not_described():
     assert bare.count("would describe individuals") == (analysis.profile.sizes < 5).sum() > 0
 
 
+def test_without_rows_no_arrow_or_rule_names_a_rare_level():
+    table = {"town": ["Ely"] * 8 + ["Rye"] * 8 + ["Hamlet"] * 4, "x": np.arange(20) // 8 + 0.5}
+    analysis = covey.analyze(table, k=2)
+    assert "town=Hamlet" in render(analysis)
+    assert "Hamlet" not in own_text(render(analysis, include_rows=False))
+
+
 def test_without_rows_starting_centres_are_not_quoted():
     rows = np.random.default_rng(0).normal(size=(40, 2)).round(6)
     analysis = covey.analyze(rows, k=2, method=covey.KMeans(init=rows[:2]), scale="none")

@@ -13,7 +13,7 @@ from covey.plot.axes import Axis, column_title, rounded, titled
 from covey.plot.chart import Chart, sentences
 from covey.plot.geometry import hull, joined, normal_ellipse, spanning_ellipse
 from covey.plot.inputs import subject_of
-from covey.plot.subject import MOST_ROWS, Sample
+from covey.plot.subject import MOST_ROWS, Sample, Subject
 from covey.plot.text import label
 from covey.plot.theme import INK, MUTED, PAPER, Part, translucent
 from covey.table.matrix import Matrix
@@ -87,7 +87,7 @@ def projection(
         for j, letter in enumerate("xy")
     }
     if arrows and len(plane):
-        layout["annotations"] = _arrows(found, plane)
+        layout["annotations"] = _arrows(found, plane, subject)
     note = sentences(f"The two axes show {found.explained.sum():.1%} of the variance.", drawn.note)
     return Chart("Principal components", traces, layout, note, height=480, aspect=1.05)
 
@@ -105,10 +105,11 @@ def _centers(sample: Sample, plane: Floats) -> dict[Any, Floats]:
     }
 
 
-def _arrows(found: Projection, plane: Floats) -> list[Part]:
+def _arrows(found: Projection, plane: Floats, subject: Subject) -> list[Part]:
     """Draw the longest loadings, the longest nearly as far as the points reach."""
     tips = found.loadings.to_numpy() * found.sdev
-    lengths = np.hypot(*tips.T)
+    rare = [f"{name}={level}" for name, levels in subject.rare_levels.items() for level in levels]
+    lengths = np.hypot(*tips.T) * ~found.loadings.index.isin(rare)
     order = np.argsort(-lengths, kind="stable")[:_MOST_ARROWS]
     order = order[lengths[order] > _SHORTEST_ARROW * lengths.max()]
     if not len(order):

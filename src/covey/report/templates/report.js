@@ -23,8 +23,11 @@ function draw(plot) {
   // On a touch screen, a drag must scroll the page.
   const dragmode = matchMedia("(pointer: coarse)").matches ? false : "zoom";
   const layout = { ...structuredClone(chart.layout), template, width, height, dragmode };
-  // On a phone, the arrows' labels would leave no room for the points.
-  if (width < 520) layout.annotations = layout.annotations?.filter(({ name }) => name !== "arrow");
+  if (width < 520) {
+    // On a phone, arrows and rows' names would leave no room for the points.
+    layout.annotations = layout.annotations?.filter(({ name }) => name !== "arrow");
+    data.filter((trace) => Array.isArray(trace.texttemplate)).forEach((t) => (t.mode = "markers"));
+  }
   Object.assign(plot.style, { width: `${width}px`, height: `${height}px` });
   plot.dataset.room = room;
   return Plotly.react(plot, data, layout, config);
