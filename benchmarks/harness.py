@@ -87,7 +87,7 @@ def _interleave(
                     warm_up[name].waited < SHORT_SECONDS
                 ):  # Or the time would be that of refilling caches.
                     runner()
-                times[name].append(_time(runner)[1])
+                times[name].append(timed(runner)[1])
     return {name: statistics.median(values) for name, values in times.items()}
 
 
@@ -95,7 +95,7 @@ def _warm_up(runner: Callable[[], Any]) -> tuple[Any, _Cost]:
     """Return the answer and the cost of a run; a short one is run twice, to import and compile."""
     for _ in range(2):
         began = time.perf_counter()
-        answer, seconds = _time(runner)
+        answer, seconds = timed(runner)
         waited = time.perf_counter() - began
         if waited > LONG_SECONDS:
             break
@@ -107,7 +107,8 @@ def _wait_for_idle_threads() -> None:
     time.sleep(0.03)
 
 
-def _time(runner: Callable[[], Any]) -> tuple[Any, float]:
+def timed(runner: Callable[[], Any]) -> tuple[Any, float]:
+    """Return the answer and the seconds that it took."""
     start = time.perf_counter()
     answer = runner()
     seconds = time.perf_counter() - start
