@@ -50,7 +50,7 @@ def read_table(
     sheet : str or int, optional
         A sheet's name, or its position from 0.
     sep : str, optional
-        The character between cells.
+        The character between cells, or ``"whitespace"`` for any run of spaces.
     encoding : str, optional
         The text's encoding, such as ``"cp1250"``.
     decimal : {".", ","}, optional

@@ -67,3 +67,18 @@ def test_a_workbook_that_unpacks_too_large_is_refused(book_of, monkeypatch):
     monkeypatch.setattr(workbook, "WORKBOOK_BYTES", WORKBOOK_BYTES._replace(most=1000))
     with pytest.raises(CoveyError, match="when unpacked"):
         read_table(book_of(Data=rows(3)))
+
+
+def test_a_cell_merged_down_a_column_holds_for_each_row(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "book.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.merge_range("B2:B3", "team")
+        sheet.merge_range("C2:D2", "Results")
+        sheet.write_row("C3", ["x", "y"])
+        sheet.merge_range("B4:B6", "a")
+        sheet.write_column("B7", ["b", None])
+        sheet.write_column("C4", [1, 5, 2, 7, 3])
+        sheet.write_column("D4", [8, 1, 9, 4, 2])
+    table = read_table(tmp_path / "book.xlsx")
+    assert list(table) == ["team", "x", "y"]
+    assert table["team"].fillna("").tolist() == ["a", "a", "a", "b", ""]

@@ -23,6 +23,10 @@ TABLE = "name,age,score\nAnn,31,5.5\nBob,45,6.5\nCy,28,7.5\nDee,40,8.5\n"
         "\nProvisional,,\n",
         "Total,950,170\n",
         "* estimated\n",
+        "World,144,28\n",
+        "Gesamtergebnis,144,28\n",
+        ",Total,28\n",
+        "Mean,36,7\nStd. Dev.,7.9,1.3\n",
     ],
 )
 def test_totals_and_footnotes_are_left_out_and_reported(end, read_text):
@@ -64,3 +68,21 @@ def test_a_small_table_beneath_the_records_is_left_out(read_text):
 def test_a_footnote_is_no_row(read_text):
     with pytest.raises(CoveyError, match="no rows"):
         read_text("name,age,score\n\nSource: a survey\n", sep=",")
+
+
+STAFF = "".join(f"P{i} Day,{'ab'[i % 2]},{20 + i},{i % 7}.5\n" for i in range(20))
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "n_kept"),
+    [
+        ("Everyone,,590,67\n", "", 20),
+        ("", ",Total,,67\n", 20),
+        ("", "\nNumber of staff,,20,\n", 20),
+        ("", "\n" + "".join(f"Note: see {i}\n" for i in range(90)), 20),
+        ("Sum Lee,,33,2.5\n", "", 21),
+        ("", "Total Quality Ltd,,33,2.5\n", 21),
+    ],
+)
+def test_numbers_rather_than_labels_tell_totals_from_records(before, after, n_kept, read_text):
+    assert len(read_text(f"name,team,age,score\n{before}{STAFF}{after}")) == n_kept

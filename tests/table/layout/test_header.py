@@ -26,6 +26,10 @@ HEADER = "name,age,score\n"
         f"{HEADER},-,-\n",
         f"{HEADER}Your name,How old are you?,How did it go?\n",
         f"{HEADER}\n",
+        f"Staff survey,All regions,Spring\n{HEADER}",
+        f"Exported,2025-03-01,admin\n{HEADER}",
+        f"North, south, east, west, centre, isles, abroad, home\n{HEADER}",
+        f"TOA5,Station,CR1000,1234,Std.32\n{HEADER}TS,yr,pts\n,Smp,Avg\n",
     ],
 )
 def test_the_header_is_found_among_titles_and_units(top, read_text):
@@ -35,7 +39,16 @@ def test_the_header_is_found_among_titles_and_units(top, read_text):
 
 
 @pytest.mark.parametrize(
-    "first", ["Al,NA,NA", "Al,,", "Al,old,3.5", "Al,refused,refused", "Al,old,"]
+    "first",
+    [
+        "Al,NA,NA",
+        "Al,,",
+        "Al,old,3.5",
+        "Al,refused,refused",
+        "Al,old,",
+        "Al,<18,>9",
+        "Al,refused,pending",
+    ],
 )
 def test_a_first_record_without_numbers_is_no_units_row(first, read_text):
     assert read_text(f"{HEADER}{first}\n{ROWS}")["name"][0] == "Al"
@@ -115,3 +128,18 @@ def test_one_column_of_decimal_commas_is_not_silently_split(read_text):
         read_text(text)
     assert read_text(text, sep=";")["x"][1] == 1.15
     assert read_text(text, sep=",").shape == (30, 2)
+
+
+def test_a_first_record_with_a_stray_word_is_no_header(read_text):
+    table = read_text("Full name,Annual spend\nAl,lots\nBo,5\nCy,7\nDi,6\nEd,9\n")
+    assert (list(table), len(table)) == (["Full name", "Annual spend"], 5)
+
+
+def test_two_rows_of_names_from_pandas_are_joined(read_text):
+    table = read_text(",age,age\n,min,max\nname,,\n" + ROWS)
+    assert (list(table), len(table)) == (["name", "age min", "age max"], 4)
+
+
+def test_an_index_that_starts_again_is_still_an_index(read_text):
+    rows = "".join(f"{i % 8},{i}.5\n" for i in range(16))
+    assert list(read_text(f",x\n{rows}")) == ["row_id", "x"]

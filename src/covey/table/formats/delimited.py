@@ -19,6 +19,7 @@ import pyarrow.csv
 from covey.arrays import Ints
 from covey.errors import CoveyError
 from covey.table.formats.grid import Grid
+from covey.table.formats.spaced import check_not_spaced, single_spaced
 from covey.table.limits import CELL_BYTES, COLUMNS, SHEET_CELLS
 
 _ENCODINGS = (
@@ -42,7 +43,12 @@ def read_delimited(content: bytes, sep: str | None, encoding: str | None) -> Gri
         sep = sep or declared[1]
         # Its line break stays, so that lines keep their numbers.
         text, start = text[len(declared[0].encode()) :], start[declared.end() :]
+    if sep == "whitespace":
+        text, sep = pa.py_buffer(single_spaced(text.to_pybytes())), " "
+        start = single_spaced(start.encode()).decode()
     separator = _check_separator(sep) if sep else _detect(start)
+    if separator == _NO_SEPARATOR:
+        check_not_spaced(start)
     width = _usual_width(start, separator)
     has_quotes = b'"' in content
     table, uneven = _split(text, separator, width, has_quotes)
@@ -84,12 +90,14 @@ def _to_utf8(content: bytes, encoding: str | None) -> pa.Buffer:
 def _check_separator(sep: str) -> str:
     separator = "\t" if sep in ("tab", r"\t") else sep
     if len(separator) != 1 or not separator.isascii() or separator in '"\r\n\0':
-        raise CoveyError(f"sep={sep!r}, but it must be one character such as ';', or 'tab'.")
+        raise CoveyError(
+            f"sep={sep!r}, but it must be one character such as ';', or 'tab' or 'whitespace'."
+        )
     return separator
 
 
 def _detect(text: str) -> str:
-    way_out = "Set sep to the character between cells, such as ',' or ';'."
+    way_out = "Set sep to the character between cells, such as ',', ';' or ' '."
     try:
         dialect = clevercsv.Detector().detect(text[:_SAMPLE], delimiters=_SEPARATORS)
     except clevercsv.Error as error:

@@ -33,3 +33,9 @@ class Grid:
 
     def width_of(self, row: int) -> int:
         return self.uneven.get(row, self.usual_width)
+
+
+def table_size(cells: pd.DataFrame) -> float:
+    """Count the cells in use. Those alone in their row are likely to be prose."""
+    filled = cells.notna().sum(axis=1)
+    return float(filled.where(filled != 1, 0.01).sum())

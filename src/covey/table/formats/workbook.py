@@ -3,21 +3,23 @@
 import io
 import zipfile
 from itertools import chain
+from typing import Any
 
 import pandas as pd
 from python_calamine import (
     CalamineError,
     CalamineWorkbook,
     CellError,
+    MergedCellsNotSupported,
     SheetTypeEnum,
     SheetVisibleEnum,
 )
 
 from covey.errors import CoveyError
 from covey.table.cells.text import fold
-from covey.table.formats.grid import Grid
+from covey.table.formats.grid import Grid, table_size
 from covey.table.limits import COLUMNS, WORKBOOK_BYTES
-from covey.table.wording import listed
+from covey.table.wording import counted, listed
 
 
 def read_workbook(content: bytes, sheet: str | int | None) -> Grid:
@@ -30,7 +32,7 @@ def read_workbook(content: bytes, sheet: str | int | None) -> Grid:
                 )
         with CalamineWorkbook.from_filelike(io.BytesIO(content)) as book:
             if sheet is not None:
-                return Grid(_cells(book, _find(sheet, book.sheet_names)))
+                return _read_sheet(book, _find(sheet, book.sheet_names))
             return _likeliest(book)
     except (CalamineError, zipfile.BadZipFile) as error:
         raise CoveyError(
@@ -52,30 +54,47 @@ def _likeliest(book: CalamineWorkbook) -> Grid:
     """Take the first sheet of about the largest size: notes and summaries are smaller."""
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     shown = [sheet for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible] or sheets
-    found = {sheet.name: _cells(book, sheet.name) for sheet in shown}
+    found = {sheet.name: _read_sheet(book, sheet.name) for sheet in shown}
     if not found:
         raise CoveyError("The workbook has no sheet of cells.")
-    sizes = {name: _table_size(cells) for name, cells in found.items()}
+    sizes = {name: table_size(grid.cells) for name, grid in found.items()}
     chosen = next(name for name, size in sizes.items() if size >= max(sizes.values()) / 2)
-    others = [name for name in found if name != chosen and not found[name].empty]
+    others = [name for name in found if name != chosen and not found[name].cells.empty]
     note = f"Read sheet {chosen!r}, and not {listed(others)}. Set sheet to choose another."
-    return Grid(found[chosen], [note] if others else [])
+    return Grid(found[chosen].cells, [note] * bool(others) + found[chosen].notes)
 
 
-def _table_size(cells: pd.DataFrame) -> float:
-    """Count the cells in use. Those alone in their row are likely to be prose."""
-    filled = cells.notna().sum(axis=1)
-    return float(filled.where(filled != 1, 0.01).sum())
-
-
-def _cells(book: CalamineWorkbook, name: str) -> pd.DataFrame:
-    sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+def _read_sheet(book: CalamineWorkbook, name: str) -> Grid:
+    try:
+        sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+        merged = sheet.merged_cell_ranges
+    except MergedCellsNotSupported:  # In ods.
+        sheet, merged = book.get_sheet_by_name(name, load_merged_cells=False), []
     COLUMNS.check(sheet.width, f"Sheet {name!r}")
     rows = sheet.to_python(empty_as_none=True, preserve_errors=True)
     if CellError in set(map(type, chain.from_iterable(rows))):
         rows = [[c.value if isinstance(c, CellError) else c for c in row] for row in rows]
-    cells = pd.DataFrame(rows, dtype=object)
     top, left = sheet.start or (0, 0)
+    tall = [
+        (range(first - top, min(last + 1 - top, len(rows))), column - left)
+        for (first, column), (last, end) in merged
+        if column == end and last > first >= top and 0 <= column - left < sheet.width
+    ]
+    n_filled = _fill_down(rows, tall)
+    cells = pd.DataFrame(rows, dtype=object)
     cells.index += top
     cells.columns += left
-    return cells
+    note = f"Gave {counted(n_filled, 'cell')} the value of the merged cell that covers them."
+    return Grid(cells, [note] if n_filled else [])
+
+
+def _fill_down(rows: list[list[Any]], tall: list[tuple[range, int]]) -> int:
+    """Copy each cell that is merged down a column into the rows it covers, and count them."""
+    in_use = [row.count(None) < len(row) for row in rows] if tall else []
+    n_filled = 0
+    for covered, j in tall:
+        for i in covered[1:]:
+            if in_use[i] and rows[i][j] is None and rows[covered[0]][j] is not None:
+                rows[i][j] = rows[covered[0]][j]
+                n_filled += 1
+    return n_filled

@@ -1,5 +1,6 @@
 """A few rows from one end of a grid, with what each cell looks like."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,6 +16,10 @@ from covey.table.cells.text import as_text, matches, tidy
 
 _MOST_CELLS = 20_000
 _FEWEST_ROWS = 12
+_NO_NUMBER = re.compile(
+    r"[<>≤≥~] ?[\d.,]+|refused|declined|withheld|pending|tb[acd]|(don'?t|do not) know|prefer not.*",
+    re.IGNORECASE,
+)
 
 
 def rows_to_study(cells: pd.DataFrame, wanted: int) -> int:
@@ -61,6 +66,15 @@ class Block:
         """Flag the columns that hold mostly numbers or dates in some of the rows."""
         n_values, n_words = self.is_value[among].sum(axis=0), self.is_word[among].sum(axis=0)
         return (n_values > 0) & (n_values >= n_words)
+
+    def recurring(self, i: int) -> Bools:
+        """Flag the words of a row that occur again lower in their columns, as names do not."""
+        others = self.text[i + 1 :][(self.text[i + 1 :] != self.text[i]).any(axis=1)]
+        return self.is_word[i] & (others == self.text[i]).any(axis=0)
+
+    def declines(self, i: int) -> bool:
+        """Spot what only a record holds: a bound such as ``<5``, or a reason for no number."""
+        return any(map(_NO_NUMBER.fullmatch, self.text[i]))
 
     def follows_gap(self, i: int) -> bool:
         return bool(i > 0 and self.rows[i] > self.rows[i - 1] + 1)

@@ -1,7 +1,7 @@
 """Cuts the table out of a grid, and reports everything that it leaves behind."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from typing import Literal
 
 import numpy as np
@@ -9,16 +9,19 @@ import pandas as pd
 
 from covey.arrays import Ints
 from covey.errors import CoveyError, check_count
-from covey.table.cells.text import as_text, is_blank, tidy, to_arrow
+from covey.table.cells.text import as_text, is_blank, matches, tidy, to_arrow
 from covey.table.formats.grid import Grid
 from covey.table.layout.block import Block, rows_to_study
 from covey.table.layout.footer import find_summaries
 from covey.table.layout.header import Top
+from covey.table.layout.neighbors import find_main_rows, find_side_columns
 from covey.table.wording import counted, distinct_names, listed, quoted
 
 Header = Literal["auto"] | int | None
 
 _HEAD_ROWS = 100
+_FEW_CODES = 5
+_IF_NAMES = " Set header if the names that you want are there."
 _NO_ROWS = "The file has column names but no rows."
 
 
@@ -26,13 +29,13 @@ def extract_table(
     grid: Grid, header: Header, known_names: Collection[str] = ()
 ) -> tuple[pd.DataFrame, list[str]]:
     """Return the records under their column names, indexed by position in the file, and notes."""
-    cells = _without(grid.cells, _blank_rows(grid.cells))
-    if cells.empty:
-        raise CoveyError("The file is empty.")
-    cut = _Cut(grid, cells)
-    cut.take_header(header, known_names)
+    cut = _Cut(grid)
+    if header is not None and header is not False:
+        cut.choose_table(header)
+        cut.take_header(header, known_names)
     cut.drop_summaries()
     cut.check_widths()
+    cut.drop_spare_columns()
     cut.name_columns()
     return cut.body, cut.notes
 
@@ -40,20 +43,26 @@ def extract_table(
 class _Cut:
     """The records of a grid, as they are narrowed down."""
 
-    def __init__(self, grid: Grid, cells: pd.DataFrame) -> None:
+    def __init__(self, grid: Grid) -> None:
         self.grid = grid
-        self.body = cells
+        self.blank_rows = _blank_rows(grid.cells)
+        self.body = _without(grid.cells, self.blank_rows)
+        self._check_rows_left("The file is empty.")
         self.header_row: int | None = None
-        self.names = [""] * cells.shape[1]
+        self.names = [""] * self.body.shape[1]
         self.notes = list(grid.notes)
 
-    def take_header(self, header: Header, known_names: Collection[str]) -> None:
-        if header is None or header is False:
-            return
+    def choose_table(self, header: Header) -> None:
+        """Keep the table that starts at the row `header`, or else the largest."""
         if header != "auto":
             n_above = 0 if header is True else check_count("header", header, least=0)
             self._leave_out(np.flatnonzero(self.body.index < n_above), "above the table")
             self._check_rows_left(f"header={header}, but the file has no rows from there on.")
+        main = find_main_rows(self.body, take_first=header != "auto")
+        others = np.r_[: main.start, main.stop : len(self.body)]
+        self._leave_out(others, "of other tables", _IF_NAMES)
+
+    def take_header(self, header: Header, known_names: Collection[str]) -> None:
         top = Top(Block.of(self.body.iloc[: rows_to_study(self.body, _HEAD_ROWS)]))
         position, first = top.find_header(known_names) if header == "auto" else (0, 1)
         self._leave_out(np.arange(first if position is None else position), "above the table")
@@ -65,16 +74,16 @@ class _Cut:
             )
             return
         self.header_row = self.body.index[0]
-        self.names = _names_at(top.block, position)
+        n_units = top.skip_units(first) - first
+        self.names = top.names_at(position, n_units)
         self.body = self.body.iloc[1:]
-        self._leave_out(np.arange(top.skip_units(first) - first), "of units or descriptions")
+        self._leave_out(np.arange(n_units), "of units or descriptions", _IF_NAMES)
         self._leave_out(self._repeated_headers(), "repeating the column names")
         self._check_rows_left(_NO_ROWS)
 
     def drop_summaries(self) -> None:
-        n_blank = self.body.index[-1] - self.body.index[0] + 1 - len(self.body)
-        n_blank += self.grid.cells.index[-1] - self.body.index[-1]
-        if n_blank > 0:
+        rows = self.grid.cells.index[self.blank_rows]
+        if n_blank := np.count_nonzero(rows > self.body.index[0]):
             self.notes.append(f"Left out {counted(n_blank, 'blank row')}.")
         lone_lines = {row for row, width in self.grid.uneven.items() if width == 1}
         totals, footnotes = find_summaries(self.body, lone_lines)
@@ -103,24 +112,28 @@ class _Cut:
             rows = listed(short, grid.name_row)
             self.notes.append(f"The last cells are absent, and count as blank, in {rows}.")
 
-    def name_columns(self) -> None:
+    def drop_spare_columns(self) -> None:
+        """Drop empty columns that have no name, and any small table beyond one."""
         unnamed = [j for j, name in enumerate(self.names) if not name]
-        empty = {j for j in unnamed if len(_blank_rows(self.body.iloc[:, [j]])) == len(self.body)}
+        empty = [j for j in unnamed if len(_blank_rows(self.body.iloc[:, [j]])) == len(self.body)]
         if n_shown := sum(j < self.grid.usual_width or not self.grid.uneven for j in empty):
             self.notes.append(f"Left out {counted(n_shown, 'empty column')}.")
-        kept = [j for j in range(len(self.names)) if j not in empty]
-        given = [self.names[j] or f"column_{n}" for n, j in enumerate(kept, 1)]
-        if (
-            self.header_row is not None
-            and not self.names[kept[0]]
-            and self._first_is_distinct(kept[0])
-        ):
+        if side := find_side_columns(self.body, empty):
+            names = listed(side, lambda j: quoted(self.names[j]))
+            self.notes.append(f"Left out a smaller table beside this one, under {names}.")
+        kept = np.delete(np.arange(len(self.names)), empty + side)
+        self.body, self.names = self.body.iloc[:, kept], [self.names[j] for j in kept]
+
+    def name_columns(self) -> None:
+        given = [name or f"column_{n}" for n, name in enumerate(self.names, 1)]
+        has_header = self.header_row is not None
+        if has_header and not self.names[0] and _is_index(self.body.iloc[:, 0]):
             given[0] = "row_id"
         names = distinct_names(given)
-        changed = [name for name, j in zip(names, kept, strict=True) if name != self.names[j]]
-        if changed and self.header_row is not None:
+        changed = [name for name, old in zip(names, self.names, strict=True) if name != old]
+        if changed and has_header:
             self.notes.append(f"Named columns whose name was blank or repeated: {listed(changed)}.")
-        self.body = self.body.iloc[:, kept].set_axis(names, axis="columns")
+        self.body = self.body.set_axis(names, axis="columns")
 
     def _check_commas_separate(self) -> None:
         """One name above lines such as ``5,13`` may head a single column with decimal commas."""
@@ -137,11 +150,7 @@ class _Cut:
         """R writes no name at all above its row names, so its header is one cell short."""
         last = self.body.iloc[:, [self.grid.usual_width - 1]]
         is_last_used = len(_blank_rows(last)) < len(last)
-        return is_last_used and self.grid.usual_width > 2 and self._first_is_distinct(0)
-
-    def _first_is_distinct(self, column: int) -> bool:
-        cells = self.body.iloc[:, column]
-        return cells.is_unique and not cells.hasnans
+        return is_last_used and self.grid.usual_width > 2 and _are_distinct(self.body.iloc[:, 0])
 
     def _repeated_headers(self) -> Ints:
         """Find the header again wherever files were joined end to end."""
@@ -155,15 +164,14 @@ class _Cut:
                 break
         return rows if len(header) > 1 else rows[:0]
 
-    def _leave_out(self, positions: Ints, what: str) -> None:
+    def _leave_out(self, positions: Ints, what: str, way_out: str = "") -> None:
         def word(position: int) -> str:
             shown = " ".join(filter(None, map(as_text, self.body.iloc[position, :20])))
             return f"{self.grid.name_row(self.body.index[position])} ({quoted(tidy(shown))})"
 
         if len(positions):
-            self.notes.append(
-                f"Left out {counted(len(positions), 'row')} {what}: {listed(positions, word)}."
-            )
+            rows = listed(positions, word)
+            self.notes.append(f"Left out {counted(len(positions), 'row')} {what}: {rows}.{way_out}")
             self.body = _without(self.body, positions)
 
     def _check_rows_left(self, message: str) -> None:
@@ -171,12 +179,15 @@ class _Cut:
             raise CoveyError(message)
 
 
-def _names_at(block: Block, position: int) -> list[str]:
-    """Read the names. In a header of two rows, a merged cell has its name in the upper one."""
-    names: Sequence[str] = block.text[position]
-    if position and not block.follows_gap(position) and block.n_filled[position - 1] > 1:
-        return [name or above for name, above in zip(names, block.text[position - 1], strict=True)]
-    return list(names)
+def _are_distinct(cells: pd.Series) -> bool:
+    return cells.is_unique and not cells.hasnans
+
+
+def _is_index(cells: pd.Series) -> bool:
+    """R's row names are distinct. pandas' row numbers start again where tables were joined."""
+    if _are_distinct(cells):
+        return True
+    return bool(cells.nunique() > _FEW_CODES and matches(to_arrow(cells), r"^\d+$").all())
 
 
 def _blank_rows(cells: pd.DataFrame) -> Ints:

@@ -10,7 +10,7 @@ from covey.arrays import Ints
 from covey.table.layout.block import Block, rows_to_study
 from covey.table.layout.totals import find_totals
 
-_TAIL_ROWS = 60
+_TAIL_ROWS = 200
 _CODE = re.compile(r"\S*\d\S*")
 _NOTE = re.compile(
     r"(data )?(sources?|notes?|quelle|fuente|fonte|legend|key|n\.?b\.?) ?:|[*†‡©]|# |//|"
@@ -62,8 +62,15 @@ class _Tail:
         is_note = bool(_NOTE.match(block.first_cell(i)))
         is_sentence = block.is_split_sentence(i, slice(i // 2 + 1))
         if block.is_value[i, self.holds_values].any():
-            return is_note and (is_sentence or block.follows_gap(i) or not self.is_full[i])
+            is_apart = is_sentence or block.follows_gap(i) or not self.is_full[i]
+            return (is_note and is_apart) or self._is_labeled_value(i)
         return bool(is_note or is_sentence or not self.is_full[i] or self.n_filled[i] == 1)
+
+    def _is_labeled_value(self, i: int) -> bool:
+        """Spot a line such as ``Staff in all, 60`` beyond the last rows' only blank one."""
+        gaps = np.flatnonzero(np.diff(self.block.rows) > 1)
+        is_beyond = len(gaps) == 1 and gaps[0] < i and self.is_full[: gaps[0] + 1].mean() > 0.9
+        return bool(is_beyond and self.n_filled[i] == 2 and not self.is_full[i])
 
     def _is_remark(self, i: int, n_records: int) -> bool:
         """A row with only a name in it is a record. A remark is wordier, or stands apart."""

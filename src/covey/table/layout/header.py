@@ -1,6 +1,7 @@
 """Finds the row of column names beneath any titles, and the units beneath that."""
 
 import re
+from collections import Counter
 from collections.abc import Collection
 from functools import cached_property
 
@@ -11,14 +12,20 @@ from covey.table.cells.text import fold_name
 from covey.table.layout.block import Block
 
 _MOST_TITLE_ROWS = 25
-_MOST_UNIT_ROWS = 2
-_UNIT = re.compile(
+_MOST_UNIT_ROWS = 3
+_FEWEST_RECORDS = 3
+_UNIT = (
     r"[(\[].*[)\]]|.{0,6}[/%°$€£¥²³µ].{0,6}|in \S+|\d+ ?(-|to) ?\d+|[kcdmnμu]?[gmlswvj]|"
-    r"units?|y|yrs?|years?|months?|weeks?|days?|h|hrs?|hours?|mins?|minutes|secs?|seconds|"
-    r"n|count|times|points|pts|score|stars|percent|pct|usd|eur|gbp|chf|dollars|euros|"
-    r"lbs?|oz|ft|in|mph|kwh|[kh]?pa|bar|mmhg|bpm|ppm|kcal|hz|c|f|k|text|date|number|numeric",
-    re.IGNORECASE,
+    r"yrs?|h|hrs?|mins?|secs?|pts|usd|eur|gbp|chf|dollars|euros|lbs?|oz|ft|in|mph|kwh|[kh]?pa|bar|"
+    r"mmhg|bpm|ppm|kcal|hz|c|f|k|deg(rees)? ?[cf]?|celsius|volts?|knots|grams|met(re|er)s|"
+    r"numeric|integer|string|float"
 )
+_UNIT_OR_NAME = (
+    r"units?|y|years?|months?|weeks?|days?|hours?|minutes|seconds|miles|n|count|times|points|"
+    r"score|stars|percent|pct|text|date|number"
+)
+_is_surely_unit = re.compile(_UNIT, re.IGNORECASE).fullmatch
+_may_be_unit = re.compile(f"{_UNIT}|{_UNIT_OR_NAME}", re.IGNORECASE).fullmatch
 
 
 class Top:
@@ -27,7 +34,10 @@ class Top:
     def __init__(self, block: Block) -> None:
         self.block = block
         self.n_filled = block.n_filled
-        self.is_wide = 2 * self.n_filled > self.n_filled.max()
+        # A long title may reach over columns that nothing else uses.
+        self.is_used = block.is_filled.sum(axis=0) > (len(block) > _FEWEST_RECORDS)
+        n_used = block.is_filled[:, self.is_used].sum(axis=1)
+        self.is_wide = 2 * n_used > n_used.max()
         self.start = int(self.is_wide.argmax())
 
     @cached_property
@@ -38,12 +48,10 @@ class Top:
 
     def find_header(self, known_names: Collection[str]) -> tuple[int | None, int]:
         """Return the position of the header, or None, and that of the first row after it."""
-        if known_names:
-            for i, row in enumerate(self.block.text[:_MOST_TITLE_ROWS]):
-                if 2 * len({fold_name(cell) for cell in row}.intersection(known_names)) > len(
-                    known_names
-                ):
-                    return i, i + 1
+        for i, row in enumerate(self.block.text[:_MOST_TITLE_ROWS] if known_names else ()):
+            found = set(map(fold_name, row)).intersection(known_names)
+            if 2 * len(found) > len(known_names):
+                return i, i + 1
         top = self.start
         for i in range(top + 1, min(len(self.block) - 1, top + _MOST_TITLE_ROWS)):
             if self.is_wide[i] and self._could_be_names(i) and self._are_titles(top, i):
@@ -57,16 +65,35 @@ class Top:
     def skip_units(self, first: int) -> int:
         """Return the position of the first record, given that of the row after the header."""
         last = min(first + _MOST_UNIT_ROWS, len(self.block) - 1)
-        return next((i for i in range(first, last) if not self._is_units(i)), max(first, last))
+        end = next((i for i in range(first, last) if not self._is_units(i)), max(first, last))
+        return end + (end > first and self._names_index(end))
 
-    def _recurring(self, i: int) -> Bools:
-        """Flag the words of a row that occur again lower in their columns."""
-        text = self.block.text
-        others = text[i + 1 :][(text[i + 1 :] != text[i]).any(axis=1)]
-        return self.block.is_word[i] & (others == text[i]).any(axis=0)
+    def names_at(self, i: int, n_units: int) -> list[str]:
+        """Read the names in row i, completing them from the rows above and below."""
+        block = self.block
+        names = list(block.text[i])
+        if i and not block.follows_gap(i) and self.n_filled[i - 1] > 1:
+            # A cell that is merged over two rows has its name in the upper one.
+            above = np.where(self.is_used, block.text[i - 1], "")
+            names = [name or upper for name, upper in zip(names, above, strict=True)]
+        if not n_units:
+            return names
+        if self._names_index(i + n_units):
+            names[0] = block.text[i + n_units, 0]
+        counts = Counter(names)
+        return [
+            f"{name} {lower}".strip() if name and counts[name] > 1 else name
+            for name, lower in zip(names, block.text[i + 1], strict=True)
+        ]
+
+    def _names_index(self, i: int) -> bool:
+        """Under two rows of names, pandas gives the name of its index a row to itself."""
+        is_filled = self.block.is_filled
+        is_alone = self.block.is_word[i, 0] and self.n_filled[i] == 1
+        return bool(is_alone and not is_filled[self.start : i, 0].any() and i < len(is_filled) - 1)
 
     def _could_be_names(self, i: int) -> bool:
-        if self._recurring(i).any():
+        if self.block.recurring(i).any():
             return False
         if not self.holds_values.any():
             return not self.block.is_value[i].any()
@@ -75,7 +102,8 @@ class Top:
     def _are_titles(self, top: int, i: int) -> bool:
         """Tell whether the rows from `top` to just above row i are titles of a table at i."""
         block = self.block
-        if all(self._names_less(j, i) or self._is_prose(j, i) for j in range(top, i)):
+        tests = (self._names_less, self._is_prose, self._says_more)
+        if all(any(is_title(j, i) for is_title in tests) for j in range(top, i)):
             return True
         heads_records = i > top + 2 and not block.is_value[top].any()
         is_set_apart = block.follows_gap(i) and bool(self.holds_values.any())
@@ -94,28 +122,42 @@ class Top:
         is_comment = first.startswith(("# ", "//")) or first.endswith(":")
         return is_comment or self.block.is_split_sentence(j, slice(header, None))
 
+    def _says_more(self, j: int, header: int) -> bool:
+        """Spot a title as wide as the names. It overhangs them, holds a value, or is wordier."""
+        block = self.block
+        names = block.text[header, self.is_used]
+        are_names = block.is_word[header, self.is_used].all() and len(set(names)) == len(names)
+        if not are_names or not self._is_units(header):  # Else it may be the first record.
+            return False
+        if self._looks_like_units(header) or self._is_record(j):
+            return False
+        if self.n_filled[j] > self.n_filled[header] or block.is_value[j].sum() == 1:
+            return True
+        n_spaces = ["".join(block.text[i]).count(" ") for i in (j, header)]
+        return n_spaces[0] > n_spaces[1] and not any(map(_is_surely_unit, names))
+
     def _is_record(self, i: int) -> bool:
         if len(self.block) == i + 1:
             return bool(self.block.is_value[i].any())
         if not self.holds_values.any():
-            return bool(self._recurring(i).mean() > 0.5)
+            return bool(self.block.recurring(i).mean() > 0.5)
         is_value = self.block.is_value[i] & self.holds_values
         n_words = self.block.is_word[i, self.holds_values].sum()
         if n_words:
-            return bool(is_value.sum() > n_words and self._recurring(i).any())
+            return bool(is_value.sum() > n_words and self.block.recurring(i).any())
         return bool(is_value.any()) and not self._are_numbered_names(i)
 
     def _are_numbered_names(self, i: int) -> bool:
         """Spot names such as 2021, 2022, 2023 or 0, 1, 2, which the records do not resemble."""
         columns = self.block.is_value[i]
-        if self._recurring(i).any() or columns.sum() < 2:
+        if self.block.recurring(i).any() or columns.sum() < 2:
             return False
         first, *rest = (_is_series(row) for row in self.block.text[i:, columns])
         return first and sum(rest) <= len(rest) / 4
 
     def _looks_like_units(self, i: int) -> bool:
         words = self.block.text[i, self.block.is_word[i]]
-        n_units = sum(bool(_UNIT.fullmatch(word)) for word in words)
+        n_units = sum(bool(_may_be_unit(word)) for word in words)
         return 2 * n_units > len(words)
 
     def _is_units(self, i: int) -> bool:
@@ -124,14 +166,14 @@ class Top:
         if not "".join(cells).strip("-=:") and set(cells) != {"-"}:
             return True  # A rule, or dashes where there is no unit.
         words = cells[self.block.is_word[i] & self.holds_values]
-        if not len(words) or self._recurring(i).any():
+        if not len(words) or self.block.recurring(i).any() or self.block.declines(i):
             return False
         if n_values := self.block.is_value[i].sum():  # A unit may be 1, or (1000).
             return len(words) >= max(2, n_values) and self._looks_like_units(i)
         is_alone = (
             not self.block.is_word[i, ~self.holds_values].any() and not self.holds_values.all()
         )
-        return is_alone or len(set(words)) > 1 or any(_UNIT.fullmatch(word) for word in words)
+        return is_alone or len(set(words)) > 1 or any(map(_may_be_unit, words))
 
 
 def _is_series(cells: Collection[str]) -> bool:

@@ -13,13 +13,18 @@ from covey.table.cells.text import as_mask, matches, to_arrow
 from covey.table.layout.block import Block
 
 _COLUMNS_SUMMED = 8
+_FEWEST_ROWS = 5
+_MANY_ROWS = 10
 _TOTALS = (
-    r"(?:grand |sub-? ?)?totals?|sum|summe|gesamt|insgesamt|totale|totaal|suma|soma|razem|jumlah|"
-    r"toplam|итого|всего|합계|총계|소계|合计|合計|总计|tổng|tổng cộng"
+    r"(?:grand |sub-? ?)?totals?|sum|(?:zwischen|gesamt)?summe|gesamt(?:ergebnis)?|insgesamt|"
+    r"totale|totaal|suma|soma|razem|jumlah|toplam|итого|всего|"
+    r"합계|총계|소계|合计|合計|总计|tổng|tổng cộng"
 )
 _TOTAL = rf"(?i)^\s*(?:(?:{_TOTALS})(?:[ :(].*)?|.* (?:sub)?total)\s*$"
+_ONLY_TOTAL = re.compile(r"(grand |sub-? ?)?totals?:?", re.IGNORECASE)
 _STATISTIC = re.compile(
-    r"(average|avg|mean|median|min|minimum|max|maximum|count|n|sd|std|stdev|overall|all)[.:]?",
+    r"(average|avg|mean|median|min|minimum|max|maximum|count|n|sd|se|sem|variance|overall|all|"
+    r"std|st(d|andard)?\.? ?(dev|deviation|error)|mittelwert|durchschnitt|moyenne|promedio)[.:]?",
     re.IGNORECASE,
 )
 _DECIMALS = re.compile(r"[.,]\d\d?$|\.\d*$")
@@ -45,24 +50,49 @@ def find_totals(body: pd.DataFrame, tail: Block, holds_values: Bools) -> Ints:
     labeled = np.zeros(len(body), dtype=bool)
     for j in {0, *word_columns[:1]}:
         labeled |= _say_total(body.iloc[:, j], holds_values[j])
+    # In the last rows, the label may stand in any column that is not a record's own text.
+    has_one_word = tail.is_word.sum(axis=1) == 1
+    words = pd.Series(tail.text[has_one_word][tail.is_word[has_one_word]], dtype="str")
+    labeled[len(body) - len(tail) + np.flatnonzero(has_one_word)] |= _say_total(words, False)
     closing = _closing_statistics(tail, labeled)
     rows = np.flatnonzero(labeled | closing)
-    if not len(rows):
-        return np.array([len(body) - 1] * _ends_in_bare_total(body, tail, holds_values), np.intp)
+    if len(rows):
+        rows = rows[_prove(body, rows, labeled[rows], closing[rows], holds_values, word_columns)]
+    if len(rows):
+        return rows
+    ends = (0, len(body) - 1)
+    return np.array([i for i in ends if _sums_the_rest(body, i, tail, holds_values)], np.intp)
+
+
+def _prove(
+    body: pd.DataFrame,
+    rows: Ints,
+    labeled: Bools,
+    closing: Bools,
+    holds_values: Bools,
+    word_columns: Ints,
+) -> Bools:
+    """Flag those of some suspect rows whose blanks or numbers show that they are no records."""
     block = Block.of(body.iloc[rows])
-    # The label stands among numbers, or every other word of the row is blank.
-    is_misplaced = block.is_word[:, 0] & holds_values[0]
-    proved = (block.is_word.sum(axis=1) == 1) & (is_misplaced | (len(word_columns) > 1))
+    has_one_word = block.is_word.sum(axis=1) == 1
+    is_plain = np.array(
+        [bool(_ONLY_TOTAL.fullmatch(block.first_cell(i))) for i in range(len(rows))]
+    )
+    # Every other word of the row is blank, or the label stands among numbers.
+    is_bare = has_one_word & (len(word_columns) > 1)
+    proved = (is_bare & is_plain) | (has_one_word & block.is_word[:, holds_values].any(axis=1))
     if not proved.all():
         agree = _add_up(body, rows, holds_values)
+        half = np.maximum(agree.n_given, 1) / 2
         # A few small numbers can add up by chance, but not under most of the labels.
-        is_subtotal = 2 * agree.with_subtotal >= np.maximum(agree.n_given, 1)
+        is_subtotal = agree.with_subtotal >= half
         proved |= (agree.with_total > 0) | (is_subtotal & (is_subtotal.mean() >= 0.5))
-        proved |= ~labeled[rows] & (2 * agree.with_mean >= np.maximum(agree.n_given, 1))
+        proved |= (is_bare | ~labeled) & (agree.with_mean >= half)
+        proved |= is_bare & (agree.with_subtotal + agree.above_all > 0)
         # A total may also cover rows that have since been deleted.
-        proved |= closing[rows] & labeled[rows] & (2 * agree.above_all > agree.n_given)
-    proved[closing[rows]] = proved[closing[rows]].any()
-    return rows[proved]
+        proved |= closing & labeled & (2 * agree.above_all > agree.n_given)
+    proved[closing] = proved[closing].any()
+    return proved
 
 
 def _say_total(cells: pd.Series, holds_values: bool) -> Bools:
@@ -87,18 +117,23 @@ def _closing_statistics(tail: Block, labeled: Bools) -> Bools:
     return closing
 
 
-def _ends_in_bare_total(body: pd.DataFrame, tail: Block, holds_values: Bools) -> bool:
-    if tail.is_word[-1].any() or len(tail) < 5:
+def _sums_the_rest(body: pd.DataFrame, i: int, tail: Block, holds_values: Bools) -> bool:
+    """Spot a total by its numbers alone, for it may have no label or one such as World."""
+    row = Block.of(body.iloc[i : i + 1])
+    given = row.is_value[0] & holds_values
+    if len(tail) < _FEWEST_ROWS or not given.any() or tail.is_value[:, given].mean(0).max() <= 0.6:
         return False
-    # A sum is longer than most of the numbers above it, which spares most tables the adding.
-    length = np.vectorize(lambda cell: len(_DECIMALS.sub("", cell)))(tail.text[:, holds_values])
-    is_longer = (length[-1] > np.median(length[:-1], axis=0))[tail.is_value[-1, holds_values]]
-    is_sparse = tail.is_value[:, tail.is_value[-1]].mean(axis=0).max(initial=0) <= 0.6
-    if is_sparse or not is_longer.size or is_longer.mean() < 0.5:
+    # A sum is longer than most of its terms, which spares most tables the adding. Terms of
+    # both signs still gain a digit for every hundredfold.
+    length = np.vectorize(lambda cell: len(_DECIMALS.sub("", cell)))
+    excess = length(row.text[0, given]) - np.median(length(tail.text[:, given]), axis=0)
+    if (excess > max(0, np.log10(len(body)) // 2 - 1)).mean() < 0.5:
         return False
-    agree = _add_up(body, np.array([len(body) - 1]), holds_values)
-    has_gaps = not tail.is_filled[-1].all()
-    return bool(agree.with_total[0] >= (1 if has_gaps and agree.n_given[0] <= 2 else 2))
+    agree = _add_up(body, np.array([i]), holds_values)
+    is_bare = not row.is_word.any() and not row.is_filled.all()
+    one_will_do = agree.n_given[0] <= 2 and is_bare
+    one_will_do |= agree.n_given[0] == 1 and row.is_word.any() and len(body) > _MANY_ROWS
+    return bool(agree.with_total[0] >= (1 if one_will_do else 2))
 
 
 def _add_up(body: pd.DataFrame, rows: Ints, holds_values: Bools) -> _Agreement:
