@@ -45,6 +45,13 @@ IDENTIFIERS = {
     "storeId": RNG.integers(9, size=N),
     "Invoice No.": RNG.choice(10**6, N, replace=False),
     "zip code": RNG.integers(10_000, 10_010, N),
+    **{
+        name: np.resize(RNG.integers(10_000, 99_999, N // 3), N)
+        for name in ("Kundennr", "InvoiceNo", "empid", "Customer", "zip_code_prefix", "CEP")
+    },
+    "Unnamed: 0": np.arange(N) % 50,
+    "index": np.arange(N) % 50,
+    "postcode": ["SW1A 1AA", "M1 1AE", "B33 8TH"],
     "padded": [f"{i % 40:05}" for i in range(N)],
     "who": [f"Ann Lee{i % 110}" for i in range(N)],
     "contact": [f"u{i % 9}@example.org" for i in range(N)],
@@ -68,6 +75,10 @@ MEASUREMENTS = {
     "phone": [0, 4, 9],
     "paid": [10, 25, 70],
     "price index": RNG.choice(9000, N, replace=False),
+    **dict.fromkeys(
+        ["lipid", "lines of code", "Reynolds number", "clicks_at_launch", "time", "items_per_id"],
+        np.arange(N) ** 2 + 20_000,
+    ),
     "grid": np.arange(N) // 6,
 }
 
@@ -89,6 +100,9 @@ def test_a_measurement_stays_though_sorted_or_all_different(name):
         ("x", ["Basic", "Plus", "Premium"], "category"),
         ("region code", [11, 12, 40], "category"),
         ("x", ["High", "low", "Medium"], "ordered"),
+        ("Store", [1, 2, 3, 7], "category"),
+        ("x", ["Jan-24", "Feb-24", "03/2024"], "date"),
+        ("ts", 1_700_000_000 + 60 * np.arange(N), "date"),
         ("x", [5], "constant"),
         ("x", [np.nan], "constant"),
         ("x", ["9:30", "14:05"], "date"),

@@ -41,7 +41,8 @@ def why_numbers_identify(
     if names.names_measurement(cells.name) or values[0] < 0:
         return None
     if names.names_numbering(cells.name) or names.names_code(cells.name):
-        return "it numbers the rows" if is_one_a_row(counts, count_rows) else None
+        starts_again = MANY_LEVELS < len(values) == int(values[-1]) - int(values[0]) + 1
+        return "it numbers the rows" if starts_again or is_one_a_row(counts, count_rows) else None
     if _is_running(cells, values, is_first):
         reason = "it is a running number"
     elif _are_long_codes(values):
@@ -77,19 +78,16 @@ def why_words_identify(
         return "its name says so"
     if matches(levels, _ADDRESS).mean() > 0.5:
         return "it holds e-mail or web addresses"
+    if names.names_contact(name) and matches(levels, r"\d").all():
+        return "its name says so"
     if is_one_a_row(counts, count_rows):
         return "nearly every row has a different value"
     if len(counts) <= MANY_LEVELS:
         return None
     if is_one_a_row(counts, count_rows, share=0.5):
         return "most rows have a value of their own"
-    if (
-        matches(levels, r"^\+?[\d -]+$").all()
-        or names.names_numbering(name)
-        or names.names_contact(name)
-    ):
+    if matches(levels, r"^\+?[\d -]+$").all() or names.names_numbering(name):
         return "it holds many different codes"
-    is_rare = np.median(counts) < MANY_LEVELS
-    return (
-        "it holds many different names" if is_rare and names.names_person_or_thing(name) else None
-    )
+    if np.median(counts) < MANY_LEVELS and names.names_person_or_thing(name):
+        return "it holds many different names"
+    return None

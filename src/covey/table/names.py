@@ -6,22 +6,40 @@ from collections.abc import Hashable
 from covey.table.wording import vocabulary
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[^\W\d_][^\W\d_A-Z]*|#")
-_IDENTIFIERS = vocabulary("id ids uid uuid guid identifier ssn isbn ean sku iban rownames")
-_CONTACTS = vocabulary("zip zipcode postcode postal plz phone telephone tel mobile fax")
-_RUN_TOGETHER = re.compile(r"(cust(omer)?|user|client|order|product|member|patient|row|item)id")
+_IDENTIFIERS = vocabulary(
+    "id ids uid uuid guid identifier ssn isbn ean upc barcode sku iban mrn seqn rownames"
+)
+_CONTACTS = vocabulary(
+    "zip zipcode postcode postal plz postleitzahl cep pincode fips "
+    "phone telephone telefon tel mobile msisdn fax"
+)
+_STORED_INDEX = re.compile(r"Unnamed: 0(\.\d+)*|\.\.\.1|level_0")
 _CODES = vocabulary("code key kode codigo código")
-_NUMBERINGS = vocabulary("no nr num number nummer numero número nomor stt ref serial # 번호")
-_WHOLE_NAMES = vocabulary(
-    "index idx row obs case record respondent subject participant customer account unnamed"
+_NUMBERINGS = vocabulary("no nr nbr num number nummer numero número nomor stt ref serial # 번호")
+_QUALIFIERS = _CODES | _NUMBERINGS | vocabulary("prefix home work")
+_WHOLE_NAMES = vocabulary("index idx row obs case record unnamed")
+# A number under one of these says which, not how much.
+_THINGS = vocabulary(
+    "account acct client cust customer emp employee invoice participant patient respondent "
+    "student subject txn batch branch county department dept district region segment site "
+    "station store ward"
 )
+_NUMBERED_THINGS = _THINGS | vocabulary(
+    "card case contract device hh household item member order part person policy prod product "
+    "receipt record row sample subj ticket trans transaction user"
+)
+_RUN_TOGETHER = re.compile(rf"({'|'.join(_NUMBERED_THINGS)}|[cps])id|\w{{3,}}(nr|nummer)")
 _MEASUREMENTS = vocabulary(
-    "age amount area balance calls cost count days depth distance dose duration height hours "
-    "income length level mass minutes money months of orders points population pressure price "
-    "profit quantity rate rating revenue salary sales score seconds size speed spend spending "
-    "temp temperature tenure total usage value visits volume wage weight width years "
-    "cm eur kg km mm usd"
+    "age amount area assets atomic balance bytes calls cap children cost count days debt depth "
+    "distance dose duration expenses followers gdp height hour hours income length level lines "
+    "mass mileage minute minutes money months odometer of orders per points population pressure "
+    "price profit quantity rank rate rating revenue reynolds salary sales score seconds size "
+    "speed spend spending temp temperature tenure total turnover usage value views visits volume "
+    "wage weight width years cm eur kg km mm usd"
 )
-_DATES = vocabulary("date datum fecha dob birthday timestamp joined created updated at since")
+_NAMED = vocabulary("name surname username address account customer participant respondent subject")
+_DATES = vocabulary("date datum fecha dob birthday timestamp joined created updated")
+_CLOCKS = vocabulary("time ts datetime epoch unix")
 
 
 def words_of(name: Hashable) -> list[str]:
@@ -33,7 +51,8 @@ def names_identifier(name: Hashable) -> bool:
     """Tell whether the name is an identifier's, as ``order_id`` is and ``id_count`` is not."""
     first, last = _ends(name)
     is_named = last in _IDENTIFIERS or first == "id" or _RUN_TOGETHER.fullmatch(last)
-    return bool(is_named) and last not in _MEASUREMENTS
+    is_named = is_named or _STORED_INDEX.fullmatch(str(name))
+    return bool(is_named) and last not in _MEASUREMENTS and "per" not in words_of(name)
 
 
 def names_contact(name: Hashable) -> bool:
@@ -42,7 +61,11 @@ def names_contact(name: Hashable) -> bool:
 
 
 def names_code(name: Hashable) -> bool:
-    return not _CODES.isdisjoint(words_of(name)[-1:])
+    """Tell whether values say which thing, as under ``region code``, ``Store`` or ``Order No``."""
+    *before, last = words_of(name) or [""]
+    if last in _NUMBERINGS:
+        return not _NUMBERED_THINGS.isdisjoint(before[-1:])
+    return (last in _CODES and before[-1:] != ["of"]) or (last in _THINGS and not before)
 
 
 def names_numbering(name: Hashable) -> bool:
@@ -52,11 +75,23 @@ def names_numbering(name: Hashable) -> bool:
 
 
 def names_person_or_thing(name: Hashable) -> bool:
-    return words_of(name)[-1:] in (["name"], ["surname"], ["username"], ["address"])
+    return not _NAMED.isdisjoint(words_of(name)[-1:])
 
 
 def names_date(name: Hashable) -> bool:
-    return not _DATES.isdisjoint(words_of(name)) and not names_measurement(name)
+    words = words_of(name)
+    is_named = not _DATES.isdisjoint(words) or words[-1:] in (["at"], ["since"])
+    return is_named and not names_measurement(name)
+
+
+def names_clock(name: Hashable) -> bool:
+    """Tell whether the name suits a moment, though it may suit a duration too."""
+    return not _CLOCKS.isdisjoint(words_of(name)) and not names_measurement(name)
+
+
+def names_quantity(name: Hashable) -> bool:
+    """Tell whether the name ends as a measurement's does, and no code's could."""
+    return not (_MEASUREMENTS - {"area", "level"}).isdisjoint(words_of(name)[-1:])
 
 
 def names_measurement(name: Hashable) -> bool:
@@ -65,5 +100,5 @@ def names_measurement(name: Hashable) -> bool:
 
 def _ends(name: Hashable) -> tuple[str, str]:
     """Return the first word and the last, which in ``phone number`` is ``phone``."""
-    words = [word for word in words_of(name) if word not in _CODES | _NUMBERINGS] or [""]
+    words = [word for word in words_of(name) if word not in _QUALIFIERS] or [""]
     return words[0], words[-1]

@@ -14,7 +14,7 @@ from covey.arrays import Ints
 from covey.errors import CoveyError, check_choice
 from covey.table import identifiers, names
 from covey.table.cells.column import as_numbers
-from covey.table.cells.dates import DATE_OR_TIME
+from covey.table.cells.dates import DATE_OR_TIME, MONTH_OF_YEAR
 from covey.table.cells.text import as_text, fold, matches
 from covey.table.frames import check_columns
 from covey.table.orders import MOST_STEPS, natural_order, scale_order
@@ -27,7 +27,8 @@ _SAMPLED = 1000
 _FEWEST_CODED = 10
 _FEWEST_FILLED = 0.05
 # From about 1930 to 2060 in a spreadsheet's days, and from 1990 in Unix seconds or milliseconds.
-_COUNTED_TIME = ((11_000, 60_000), (6e8, 3e9), (6e11, 3e12))
+_SHEET_DAYS = ((11_000, 60_000),)
+_UNIX_TIMES = ((6e8, 3e9), (6e11, 3e12))
 _SENTENCE = r"^(?:\S+ ){4}"
 _CLUSTER_COLUMN = re.compile(r"cluster(_\d+)?")
 _RESULT_COLUMN = re.compile(r"(cluster_)?(name|confidence|outlier|membership_\d+)(_\d+)?")
@@ -141,9 +142,7 @@ def _infer_from_numbers(
         return Role("constant", "it has one value")
     if names.names_identifier(cells.name) and not np.isin(numbers[:_SAMPLED], (0, 1)).all():
         return Role("identifier", "its name says so")
-    if names.names_date(cells.name) and any(
-        low <= numbers.min() and numbers.max() <= high for low, high in _COUNTED_TIME
-    ):
+    if _count_time(cells.name, numbers):
         return Role("date", "it holds dates as a spreadsheet or a computer counts them")
     if not (_are_whole(numbers[:_SAMPLED]) and _are_whole(numbers)):
         return Role("number", "it holds numbers")
@@ -162,6 +161,12 @@ def _infer_from_numbers(
     return Role("number", "it holds whole numbers")
 
 
+def _count_time(name: Hashable, numbers: Any) -> bool:
+    is_date = names.names_date(name)
+    spans = _SHEET_DAYS * is_date + _UNIX_TIMES * (is_date or names.names_clock(name))
+    return any(low <= numbers.min() and numbers.max() <= high for low, high in spans)
+
+
 def _are_whole(numbers: Any) -> bool:
     if numbers.dtype.kind != "f":
         return True
@@ -178,7 +183,7 @@ def _are_packed_dates(values: Ints) -> bool:
 def _infer_from_words(name: Hashable, tally: pd.Series, count_rows: identifiers.RowCounter) -> Role:
     some, counts = tally.index[:_SAMPLED].tolist(), tally.to_numpy(dtype=np.int64)
     levels = pa.array(map(as_text, some), pa.string())
-    if matches(levels, DATE_OR_TIME).mean() > 0.8:
+    if matches(levels, f"{DATE_OR_TIME}|{MONTH_OF_YEAR}").mean() > 0.8:
         return Role("date", "it holds dates or times")
     if 2 < len(counts) <= MOST_STEPS and (order := scale_order(some)):
         return _ordered(order, "its levels are steps of a scale")

@@ -57,11 +57,11 @@ def type_table(
     decimal = conventions.decimal or (proved.pop() if len(proved) == 1 else None)
     decimal = decimal or conventions.expected.decimal
     notes = []
-    for name, column in typed.items():
-        if column.doubtful is None or conventions.decimal:
-            continue
+    doubtful = [name for name, column in typed.items() if column.doubtful is not None]
+    doubtful.sort(key=lambda name: not typed[name].are_thousands)  # The best evidence comes first.
+    for name in () if conventions.decimal else doubtful:
         if decimal is None:
-            decimal, note = _presume_decimal(columns[name], column.doubtful, name_row, conventions)
+            decimal, note = _presume_decimal(columns[name], typed[name], name_row, conventions)
             notes.append(note)
         if decimal != ".":
             typed[name] = read(columns[name], decimal=decimal)
@@ -93,15 +93,18 @@ def _read(
 
 
 def _presume_decimal(
-    cells: pd.Series, row: int, name_row: RowNamer, conventions: Conventions
+    cells: pd.Series, column: Typed, name_row: RowNamer, conventions: Conventions
 ) -> tuple[str, str]:
-    """Settle a cell such as ``1,234`` by custom, or refuse where customs conflict."""
+    """Settle a cell such as ``1,234`` by its neighbours or by custom, or refuse."""
+    row = column.doubtful or 0
     cell = as_text(cells.iloc[row]).strip()
     mark = "," if "," in cell else "."
     usual = conventions.usual_decimal
     where = f"Column {cells.name!r} holds {cell!r} in {name_row(row)}"
     way_out = "Set decimal to '.' or ',' to say which is the decimal mark."
-    if usual != "." and mark != (usual or "."):
+    if column.are_thousands:
+        usual = "." if mark == "," else ","
+    elif usual != "." and mark != (usual or "."):
         raise CoveyError(
             f"{where}, and nothing in the file shows whether {mark!r} marks decimals or "
             f"thousands. {way_out}"

@@ -21,6 +21,10 @@ from covey.errors import CoveyError
         (["12%", "7,5 %", "15"], [0.12, 0.075, 0.15]),
         (["12%", "50%", "0.15"], [0.12, 0.5, 0.15]),
         (["12 kg", "13.5 kg", "14"], [12, 13.5, 14]),
+        (["12kg", "13.5kg"], [12, 13.5]),
+        (["$ 1,200.50", "$ -", "$ (3.00)"], [1200.5, 0, -3]),
+        (["1.037", "950", "820", "300"], [1037, 950, 820, 300]),
+        (["1.250", "2", "3", "4"], [1.25, 2, 3, 4]),
         (["1e3", "2,5E-2", "+4", ".5"], [1000, 0.025, 4, 0.5]),
         (["１２．５", "3"], [12.5, 3]),
         (["1.5", "NA", "none", "?", "#DIV/0!", "", "nan"], [1.5, *[np.nan] * 6]),
@@ -91,3 +95,12 @@ def test_a_doubtful_mark_that_suits_the_separator_is_noted(sep, cell, value, rea
     values, notes = read_cells([cell, "987"], sep)
     assert values[0] == value
     assert "Set decimal" in notes
+
+
+def test_hundreds_show_that_a_comma_marks_thousands_even_between_semicolons(read_cells):
+    assert read_cells(["1,037", "950", "820", "300"], ";")[0][0] == 1037
+
+
+def test_a_measurement_may_be_padded_with_zeros(read_text):
+    table = read_text("hour,area\n07,020\n13,113\n")
+    assert table.to_dict("list") == {"hour": [7, 13], "area": ["020", "113"]}

@@ -28,7 +28,7 @@ from covey.table.cells.text import (
     merge_variants,
     to_arrow,
 )
-from covey.table.names import names_code, names_contact, names_identifier
+from covey.table.names import names_code, names_contact, names_identifier, names_quantity
 from covey.table.wording import RowNamer, counted, listed, quoted
 
 _MAY_BE_NUMBER = r"^\PN{0,5}\pN"
@@ -56,13 +56,14 @@ class Typed:
     """A column's values, and what was learned or decided in reading them.
 
     `decimal` is the mark that the cells prove. `doubtful` is the position of a cell such as
-    ``1,234`` in a column that proves none.
+    ``1,234`` in a column that proves none, and `are_thousands` what such cells look like.
     """
 
     values: Any
     notes: list[str] = field(default_factory=list)
     decimal: str | None = None
     doubtful: int | None = None
+    are_thousands: bool = False
     n_marked: int = 0
     n_tidied: int = 0
 
@@ -148,21 +149,28 @@ def _as_numbers(name: Any, spellings: Spellings, missing: Bools, reading: Readin
     numbers = read_numbers(spellings, reading.decimal, insist=reading.insist_on_decimal)
     is_number = ~np.isnan(numbers.values)
     stray = ~is_number & ~missing
-    if not reading.is_number and (
-        not _outweighs(spellings, is_number, stray)
-        or are_codes(spellings, is_number)
-        or (stray.any() and (names_identifier(name) or names_code(name) or names_contact(name)))
-    ):
+    if not (reading.is_number or _are_quantities(name, spellings, is_number, stray)):
         return None
     typed = Typed(whole_if_possible(numbers.values)[spellings.codes], decimal=numbers.decimal)
     if numbers.decimal is None and numbers.doubtful.any():
         typed.doubtful = int(spellings.rows(numbers.doubtful)[0])
+        typed.are_thousands = numbers.are_thousands
     if numbers.unit == "%":
         typed.notes.append(f"Column {name!r} holds percentages, read as fractions: 12% is 0.12.")
     elif numbers.unit:
         typed.notes.append(f"Column {name!r} is read as numbers in {numbers.unit!r}.")
     typed.notes += _stray_notes(name, "numbers", spellings, stray, reading)
     return typed
+
+
+def _are_quantities(name: Any, spellings: Spellings, is_number: Bools, stray: Bools) -> bool:
+    """Tell numbers from codes that are written, all or mostly, in digits."""
+    if not _outweighs(spellings, is_number, stray):
+        return False
+    if are_codes(spellings, is_number):
+        return names_quantity(name)
+    is_named = names_identifier(name) or names_code(name) or names_contact(name)
+    return not (is_named and stray.any() and matches(spellings.text, r"^\d+$")[is_number].all())
 
 
 def _outweighs(spellings: Spellings, values: Bools, words: Bools) -> bool:

@@ -20,10 +20,11 @@ CURRENCY = (
     r"(?:[A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF|JPY|CNY|INR|KRW|VND|IDR|BRL|CAD|AUD|SEK|NOK|DKK|PLN|"
     r"Rp\.?|Rs\.?|kr\.?|zł|Kč|Ft|đ|원|円|元)"
 )
+_METRIC = "[km]g|[kcm]m|ml|ms|lbs?|[KMG]B"  # Even with no space before them, these are units.
 _DIGITS = r"[.,]?\d(?:[\d.,' ]*\d)?\.?(?:[eE][-+]?\d+)?"
 _PARTS = (
     rf"^(?P<open>[-+(]?) ?(?P<before>{CURRENCY}?) ?(?P<sign>[-+(]?)(?P<digits>{_DIGITS})"
-    rf"(?P<after> ?(?:{CURRENCY}|%|°[CF]?)| \pL[\pL/²³]{{0,7}}|)(?P<close>[-)]?)$"
+    rf"(?P<after> ?(?:{CURRENCY}|%|°[CF]?|{_METRIC})| \pL[\pL/²³]{{0,7}}|)(?P<close>[-)]?)$"
 )
 NUMBER = rf"^[-+(\x{{2212}}]? ?{CURRENCY}? ?-?{_DIGITS} ?(?:{CURRENCY}|%)?\)?$"
 """Matches whatever looks like a number, in any country's style."""
@@ -33,6 +34,8 @@ _LOOKALIKES = {0x2212: "-", 0x2013: "-", 0x2019: "'"} | {
     0xFF00 + i: chr(32 + i) for i in range(1, 26)
 }
 _HAS_LOOKALIKE = f"[{''.join(map(chr, _LOOKALIKES))}]"
+_ACCOUNTING_ZERO = rf"^(?:{CURRENCY} ?-|- ?{CURRENCY})$"
+_FEWEST_HUNDREDS = 3
 _PROBED = 256
 
 
@@ -55,12 +58,13 @@ class Numbers:
     """The value of each spelling of a column, with NaN for those that are not numbers.
 
     `decimal` is the mark that the column's own cells prove. `doubtful` flags spellings such as
-    ``1,234``, whose value depends on the mark.
+    ``1,234``, whose value depends on the mark. `are_thousands` says that those look like thousands.
     """
 
     values: Floats
     decimal: str | None
     doubtful: Bools
+    are_thousands: bool
     unit: str
 
 
@@ -119,7 +123,14 @@ def read_numbers(spellings: Spellings, decimal: str = ".", *, insist: bool = Fal
     values[negative & written] *= -1
     values[np.abs(values) >= INFINITE_FROM] = np.nan
     unit = _apply_unit(values, units, spellings)
-    return Numbers(values, proved, point & comma & matches(digits, "[.,]"), unit)
+    doubtful = point & comma & matches(digits, "[.,]")
+    return Numbers(values, proved, doubtful, not proved and _run_to_thousands(digits), unit)
+
+
+def _run_to_thousands(digits: Text) -> bool:
+    """Beside 820, 950 and 990, and no 1500, a cell such as 1.037 is the next size up."""
+    has_hundreds = matches(digits, r"^[1-9]\d\d$").sum() >= _FEWEST_HUNDREDS
+    return bool(has_hundreds and not matches(digits, r"^\d{4}").any())
 
 
 def _split(text: Text) -> tuple[Text, Bools, Text]:
@@ -128,6 +139,7 @@ def _split(text: Text) -> tuple[Text, Bools, Text]:
         negative = as_mask(pc.starts_with(text, "-"))
         return pc.ascii_ltrim(text, "-"), negative, pa.nulls(len(text), text.type)
     text = rewrite(text, matches(text, _HAS_LOOKALIKE), lambda cell: cell.translate(_LOOKALIKES))
+    text = rewrite(text, matches(text, _ACCOUNTING_ZERO), lambda cell: cell.replace("-", "0"))
     opening, before, sign, digits, after, closing = pc.extract_regex(text, _PARTS).flatten()
     nothing = pa.scalar("", text.type)
     signs = pc.binary_join_element_wise(opening, sign, closing, nothing)
