@@ -105,3 +105,39 @@ def test_in_a_tiny_table_one_row_may_stand_for_a_group():
 def test_a_large_share_of_far_rows_is_a_population():
     rng = np.random.default_rng(0)
     assert flagged({"staff": np.r_[rng.normal(10, 2, 400), rng.normal(2000, 400, 100)]}) == []
+
+
+@pytest.mark.parametrize("code", [-999.25, 32767, 365243])
+def test_one_far_value_that_many_rows_share_is_a_code(code):
+    readings = np.random.default_rng(0).normal(20, 3, 800)
+    assert flagged({"x": np.r_[[code] * 200, readings]}) == list(range(200))
+
+
+def test_a_surveys_sevens_and_eights_are_codes():
+    assert flagged({"answer": [77, 88] * 20 + [1, 2, 3, 4, 5] * 20}) == list(range(40))
+
+
+@pytest.mark.parametrize(("dearest", "n"), [(99, 200), (999, 200), (499, 10)])
+def test_the_dearest_plan_is_no_code(dearest, n):
+    assert flagged({"price": [9, 19, 29] * 200 + [dearest] * n}) == []
+
+
+def test_a_shared_zero_is_no_code():
+    assert flagged({"pay": np.r_[np.zeros(20), np.linspace(45_000, 55_000, 1000)]}) == []
+
+
+def test_a_vast_value_is_flagged_in_a_column_that_is_nearly_all_zero():
+    assert flagged({"refund": [1e9, 3, 5, *[0] * 500]}) == [0]
+
+
+def test_the_edges_of_a_far_cluster_stay_with_it():
+    rng = np.random.default_rng(0)
+    far = np.r_[rng.normal(1000, 1, 8), 900, 1200]
+    assert flagged({"x": np.r_[rng.normal(size=500), far]}) == []
+
+
+def test_a_far_cluster_does_not_flatten_its_column():
+    values = two_groups(600)[:, :1]
+    prepared = prepare(pd.DataFrame(np.vstack([values, values[:16:2] + 1e4])))
+    assert_allclose(prepared.matrix.values[:600].std(ddof=1), 1)
+    assert "far out" in prepared.notes[-1]

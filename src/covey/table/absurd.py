@@ -1,12 +1,13 @@
 """Tells absurd values from honest long tails and from small clusters that lie far away.
 
 A tail thins out gradually, so each value has a neighbour not much nearer the median. An absurd
-value lies beyond a gap, or is a run of nines that stands for "missing". Five or more rows that
+value lies beyond a gap, or is a code such as 999 that stands for "missing". Five or more rows that
 lie together beyond a gap are a cluster.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,10 +24,28 @@ SMALLEST_CLUSTER = 5
 
 _SMALL_TABLE = 30  # With fewer values, one alone may well stand for a whole group.
 _LONG_TAIL_GAP = 15.0
+_SHARED_GAP = 30.0
+_SAMPLED = 1000
 _VAST_GAP = 1000.0
 _TOGETHER = 5.0  # In standard deviations of the other rows.
 _NINES = np.array([10.0**digits - less for digits in range(2, 13) for less in (1, 2, 3)])
-_CODES = np.concatenate([_NINES, -_NINES, _NINES[::3] + 0.9, -_NINES[::3] - 0.9, [-9.0]])
+# Surveys use sevens and eights too, and instruments the ends of their integers.
+_OTHER_CODES = [
+    -9,
+    77,
+    88,
+    777,
+    888,
+    7777,
+    8888,
+    -999.25,
+    32767,
+    -32768,
+    65535,
+    2**31 - 1,
+    -(2**31),
+]
+_CODES = np.concatenate([_NINES, -_NINES, _NINES[::3] + 0.9, -_NINES[::3] - 0.9, _OTHER_CODES])
 
 
 @dataclass(frozen=True)
@@ -38,6 +57,9 @@ class Bounds:
     floor: float
     ceiling: float
 
+    def holds(self, values: Floats) -> Bools:
+        return (values >= self.low) & (values <= self.high)
+
     def flag(self, values: Floats) -> Bools:
         absurd = (values < self.low) | (values > self.high)
         outside = values[absurd]
@@ -46,31 +68,40 @@ class Bounds:
         return absurd
 
 
-def learn_bounds(columns: Sequence[Floats], gaps: Sequence[float]) -> list[Bounds]:
+class Extent(NamedTuple):
+    """A column's bounds. Those of the `bulk` leave out any far cluster that `sound` takes in."""
+
+    sound: Bounds
+    bulk: Bounds
+
+
+def learn_bounds(columns: Sequence[Floats], gaps: Sequence[float]) -> list[Extent]:
     """Find the bounds of each column of numbers. None may be all blank."""
-    bounds = [_bounds_alone(values, gap) for values, gap in zip(columns, gaps, strict=True)]
-    far = {j: flags for j, values in enumerate(columns) if (flags := _far(values, bounds[j])).any()}
-    if not far:
-        return bounds
+    bulks = [_bounds_alone(values, gap) for values, gap in zip(columns, gaps, strict=True)]
+    widened = dict(_take_in_clusters(columns, bulks))
+    return [Extent(widened.get(j, bulk), bulk) for j, bulk in enumerate(bulks)]
+
+
+def _take_in_clusters(
+    columns: Sequence[Floats], bulks: Sequence[Bounds]
+) -> Iterator[tuple[int, Bounds]]:
+    """Yield the position and the wider bounds of each column in which a cluster lies far out."""
+    far = {j: flags for j, values in enumerate(columns) if (flags := _far(values, bulks[j])).any()}
     rows = np.flatnonzero(np.any(list(far.values()), axis=0))
     if len(rows) < SMALLEST_CLUSTER:
-        return bounds
-    sound = [
-        columns[j][(columns[j] >= bounds[j].low) & (columns[j] <= bounds[j].high)] for j in far
-    ]
+        return
+    sound = [columns[j][bulks[j].holds(columns[j])] for j in far]
     spreads = np.array([measure(values, "standard")[1] for values in sound])
+    medians = np.array([np.median(values) for values in sound])
     cells = np.column_stack([columns[j][rows] for j in far])
     is_far = np.column_stack([flags[rows] for flags in far.values()])
-    medians = np.array([np.median(values) for values in sound])
     together = _lie_together((np.where(np.isnan(cells), medians, cells) - medians) / spreads)
     for i, j in enumerate(far):
         members = together & is_far[:, i]
-        only_here = not (is_far[members].sum(axis=1) > 1).any()
-        if members.any() and not (
-            only_here and _are_slips(cells[members, i], sound[i], spreads[i])
-        ):
-            bounds[j] = _widened(bounds[j], cells[members, i], _TOGETHER * spreads[i])
-    return bounds
+        only_here = (is_far[members].sum(axis=1) == 1).all()
+        if only_here and (not members.any() or _are_slips(cells[members, i], sound[i], spreads[i])):
+            continue
+        yield j, _widened(bulks[j], cells[members, i], float(medians[i]))
 
 
 def _bounds_alone(values: Floats, gap: float) -> Bounds:
@@ -81,6 +112,8 @@ def _bounds_alone(values: Floats, gap: float) -> Bounds:
     # Where most rows share one value, the others set the scale.
     distances = distances[np.searchsorted(distances, 0, side="right") :]
     if len(distances) < SMALLEST_CLUSTER - 1:
+        gap = _VAST_GAP
+    if len(distances) < 2:
         return Bounds(float(ordered[0]), float(ordered[-1]), -np.inf, np.inf)
     reach = _reach(distances, gap)
     sound = ordered[np.abs(ordered - median) <= reach]
@@ -99,7 +132,10 @@ def _reach(distances: Floats, gap: float) -> float:
     # Slips of many sizes can form a ladder with no wide gap, far above the other values.
     needed[(outer / _VAST_GAP > distances[int(0.9 * (n - 1))]) & (n_beyond > 0)] = gap
     # Many rows are a population of their own, unless they are vastly far away.
-    needed[n_beyond > max(0.05 * n, min(10, 0.2 * n), 1)] = _VAST_GAP
+    are_many = n_beyond > max(0.05 * n, min(10, 0.2 * n), 1)
+    # One value that they all share, in a column of many values, is a code.
+    is_shared = (outer == distances[-1]) & (np.count_nonzero(np.diff(distances)) > _SMALL_TABLE)
+    needed[are_many] = np.where(is_shared[are_many], _SHARED_GAP, _VAST_GAP)
     first = np.argmax(outer / needed > inner)
     return float(inner[first]) * float(needed[first])
 
@@ -112,14 +148,14 @@ def _without_codes(ordered: Floats) -> Floats:
     for start, stop in zip(starts, stops, strict=True):
         suspect[start:stop] = True
     others = ordered[~suspect]
-    if not len(others):
+    if not len(others) or _are_prices(others[:: max(1, len(others) // _SAMPLED)]):
         return ordered
     suspect[suspect] = _are_codes(ordered[suspect], float(others[0]), float(others[-1]))
     return ordered[~suspect]
 
 
 def _are_codes(values: Floats, low: float, high: float) -> Bools:
-    """Flag runs of nines that lie well outside the range, or below zero when nothing else does."""
+    """Flag codes that lie well outside the range, or below zero when nothing else does."""
     margin = 2 * (high - low) or np.inf
     apart = (values > high + margin) | (values < low - margin) | ((values <= -99) & (low >= 0))
     return apart & np.isin(values, _CODES)
@@ -146,11 +182,20 @@ def _lie_together(points: Floats) -> Bools:
 
 def _are_slips(far: Floats, sound: Floats, spread: float) -> bool:
     """Tell whether values that are far in one column only are a code or lost decimal points."""
-    is_code = (np.diff(np.unique(far)) > _TOGETHER * spread).all()
+    distinct = np.unique(far)
+    is_code = (np.diff(distinct) > _TOGETHER * spread).all()
     lost_points = (far == np.rint(far)).all() and (sound != np.rint(sound)).mean() > 0.5
-    return bool(is_code or lost_points)
+    return bool((is_code or lost_points) and distinct.any() and not _are_prices(sound))
 
 
-def _widened(bounds: Bounds, members: Floats, margin: float) -> Bounds:
+def _are_prices(values: Floats) -> bool:
+    """Where prices such as 9, 19 and 49 are the rule, one of 99 or 499 is just a dearer plan."""
+    distinct = np.unique(values[values != 0])
+    return len(distinct) > 1 and bool((np.floor(distinct) % 10 == 9).mean() > 0.7)
+
+
+def _widened(bounds: Bounds, members: Floats, median: float) -> Bounds:
+    """Take in a cluster. A value is then absurd only beyond a gap from that."""
     low, high = min(bounds.low, float(members.min())), max(bounds.high, float(members.max()))
-    return Bounds(low, high, min(bounds.floor, low - margin), max(bounds.ceiling, high + margin))
+    floor, ceiling = (median + GAP * (end - median) for end in (low, high))
+    return Bounds(low, high, min(bounds.floor, floor), max(bounds.ceiling, ceiling))

@@ -22,7 +22,7 @@ from covey.table.encoder import Encoder
 from covey.table.feature import Feature, Transform
 from covey.table.matrix import Column, Matrix
 from covey.table.roles import Role, assign_roles, conform
-from covey.table.scaling import SCALINGS, measure
+from covey.table.scaling import SCALINGS, deviation, measure
 from covey.table.wording import RowNamer, listed, name_by_index, with_identifier
 
 Names = Iterable[Hashable] | str | None
@@ -86,8 +86,11 @@ def prepare(
     names, notes = choose_columns(_counted(table, weights), assigned, unwanted)
     notes += _option_notes(names, assigned, logged, shares, scale, weights)
 
-    parts = _learn_columns(_counted(table, weights)[names], assigned, shares, logged)
-    encoder = Encoder(_learn_scaling(parts, table, scale, weights), table.attrs.get("decimal"))
+    counted = _counted(table, weights)[names]
+    parts, bulks = _learn_columns(counted, assigned, shares, logged)
+    scaled = _learn_scaling(parts, bulks, counted, scale, weights)
+    notes += _far_cluster_notes(bulks, scale)
+    encoder = Encoder(scaled, table.attrs.get("decimal"))
     matrix, outliers, row_notes = encoder.encode(table, name_row or _row_namer(table, assigned))
     fit_rows = ~outliers if weights is None else ~outliers & (weights > 0)
     if matrix.has_blanks:
@@ -150,18 +153,22 @@ def _learn_columns(
     roles: dict[Hashable, Role],
     shares: dict[Hashable, float],
     logged: list[Hashable],
-) -> list[Feature]:
-    """Learn each column's levels, or its bounds and transform."""
+) -> tuple[list[Feature], dict[Hashable, Bounds]]:
+    """Learn each column's levels, or its bounds and transform. Also find far clusters.
+
+    For each column that holds one, the second result has the bounds of the other values.
+    """
     numbers = [name for name in table.columns if roles[name].kind == "number"]
     values = [Column(name).encode(table[name]) for name in numbers]
     gaps = [SKEWED_GAP if name in logged else GAP for name in numbers]
-    bounds = dict(zip(numbers, learn_bounds(values, gaps), strict=True))
+    extents = dict(zip(numbers, learn_bounds(values, gaps), strict=True))
+    bounds = {name: extent.sound for name, extent in extents.items()}
     parts = []
     for name, cells in table.items():
         column = replace(_learn_column(cells, roles[name]), weight=shares.get(name, 1.0))
         transform = _logarithm_for(name, bounds[name]) if name in logged else "none"
         parts.append(Feature(column, transform=transform, bounds=bounds.get(name)))
-    return parts
+    return parts, {name: bulk for name, (sound, bulk) in extents.items() if bulk != sound}
 
 
 def _learn_column(cells: pd.Series, role: Role) -> Column:
@@ -188,9 +195,13 @@ def _logarithm_for(name: Hashable, bounds: Bounds) -> Transform:
 
 
 def _learn_scaling(
-    parts: list[Feature], table: pd.DataFrame, scale: str, weights: Floats | None
+    parts: list[Feature],
+    bulks: dict[Hashable, Bounds],
+    table: pd.DataFrame,
+    scale: str,
+    weights: Floats | None,
 ) -> tuple[Feature, ...]:
-    """Measure each column on the rows that hold no absurd value."""
+    """Measure each column on the rows that hold no absurd value. `table` has none of weight 0."""
     columns = {
         part.name: part.column.encode(table[part.name])
         if part.bounds
@@ -203,13 +214,29 @@ def _learn_scaling(
         if part.bounds:
             absurd |= part.bounds.flag(columns[part.name])
     sound: Any = ~absurd if absurd.any() else slice(None)
-    weights = None if weights is None else weights[sound]
+    weights = None if weights is None else weights[weights > 0][sound]
 
     def with_scaling(part: Feature) -> Feature:
-        center, spread = measure(part.transformed(columns[part.name][sound]), scale, weights)
+        given = columns[part.name][sound]
+        values = part.transformed(given)
+        center, spread = measure(values, scale, weights)
+        if scale == "standard" and part.name in bulks:
+            # The distance to a far cluster would flatten every difference among the other rows.
+            is_far = bulks[part.name].flag(given)
+            sides = (np.where(side, values, np.nan) for side in (~is_far, is_far))
+            spread = min(spread, max(deviation(side, weights) for side in sides) or spread)
         return replace(part, center=center, spread=spread)
 
     return tuple(with_scaling(part) if part.name in columns else part for part in parts)
+
+
+def _far_cluster_notes(bulks: dict[Hashable, Bounds], scale: str) -> list[str]:
+    if scale != "standard" or not bulks:
+        return []
+    return [
+        f"A small cluster lies far out in {listed(list(bulks))}. The distance to it is left out of "
+        "the standard deviation, so that differences among the other rows still count."
+    ]
 
 
 def _row_namer(table: pd.DataFrame, roles: dict[Hashable, Role]) -> RowNamer:

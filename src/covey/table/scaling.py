@@ -20,11 +20,17 @@ def measure(values: Floats, method: str, weights: Floats | None = None) -> tuple
     if weights is not None and (weights != np.rint(weights)).any():
         weights = weights / weights.mean()  # These are shares, not counts of rows.
     # Between 0 and 1, squares neither overflow nor vanish.
-    mean, deviation = _mean_and_deviation((values - low) / (high - low), weights)
+    mean, spread = _mean_and_deviation((values - low) / (high - low), weights)
     if method == "standard":
-        return low + mean * (high - low), deviation * (high - low)
+        return low + mean * (high - low), spread * (high - low)
     lower, median, upper = _quartiles(values, weights)
-    return median, upper - lower or deviation * (high - low)
+    return median, upper - lower or spread * (high - low)
+
+
+def deviation(values: Floats, weights: Floats | None) -> float:
+    """Return the standard deviation, which for a constant or for no values is 0."""
+    is_varied = np.fmin.reduce(values) < np.fmax.reduce(values)
+    return measure(values, "standard", weights)[1] if is_varied else 0.0
 
 
 def _mean_and_deviation(values: Floats, weights: Floats | None) -> tuple[float, float]:
