@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+import pandas as pd
 
 from covey.arrays import Floats, Ints
 from covey.explain.comparison import Comparison, Groups
@@ -35,7 +36,9 @@ def pick_examples(
     typical, borderline = [], []
     for rows in cluster_rows(labels):
         # Complete rows come first: a blank would otherwise make a row look close to everything.
-        nearest = rows[np.lexsort([own[rows], blanks[rows]])]
+        # Copies of a row, which lie at the very same distances, come last.
+        is_copy = pd.DataFrame(np.column_stack([own[rows], distances[rows]])).duplicated()
+        nearest = rows[np.lexsort([own[rows], blanks[rows], is_copy])]
         shown = min(ROWS_SHOWN, (len(rows) + 1) // 2)
         others = nearest[shown:]
         typical.append(nearest[:shown])

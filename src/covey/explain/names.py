@@ -111,5 +111,8 @@ def _column_words(comparisons: Sequence[Comparison]) -> list[str]:
 
 
 def _shorten(text: str) -> str:
-    text = " ".join(text.split())
-    return text if len(text) <= _LONGEST_WORD else text[: _LONGEST_WORD - 3].rstrip() + "..."
+    """Cut from the middle, since long names, such as a survey's questions, often begin alike."""
+    text, kept = " ".join(text.split()), (_LONGEST_WORD - 3) // 2
+    if len(text) <= _LONGEST_WORD:
+        return text
+    return f"{text[:kept].rstrip()}...{text[-kept:].lstrip()}"

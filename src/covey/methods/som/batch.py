@@ -5,12 +5,15 @@ from typing import NamedTuple
 import numpy as np
 
 from covey.arrays import Floats
+from covey.compute.jit import kernel
+from covey.compute.lanes import WIDTH, bits, fma, load, store
 from covey.compute.progress import stage
 from covey.compute.rows import Rows
 from covey.methods.centers.assign import assign
 from covey.methods.centers.place import errors
 from covey.methods.centers.space import Space
 from covey.methods.som.grid import Grid
+from covey.methods.som.neighborhood import nearness, padded_distances
 from covey.methods.som.passes import quality_step
 
 _LAST_RADIUS = 0.1
@@ -41,7 +44,7 @@ def train_batch(
     stops shrinking once the topographic error reaches about a quarter.
     """
     first_error = errors(rows, codes, space).within.sum()
-    changing_parts, least_radius = [], 0.0
+    distances, changing_parts, least_radius = padded_distances(grid), [], 0.0
     with stage("Training the map", len(radii)) as progress:
         for radius in radii:
             if guarded and not least_radius and radius < _TEARING_RADIUS:
@@ -52,9 +55,10 @@ def train_batch(
             sums = np.where(present > 0, totals.sums, 0)  # An emptied unit may hold rounding.
             # The error is this plus the rows' own squares, which never change.
             changing_parts.append((offsets * (present * offsets - 2 * sums)).sum())
-            nearness = _nearness(grid.distances, max(radius, least_radius), gaussian)
-            # einsum, not BLAS, whose sums could depend on the number of threads.
-            sums, weights = (np.einsum("uv,vj->uj", nearness, part) for part in (sums, present))
+            held = np.hstack([sums, present])
+            felt = np.zeros((held.shape[1], distances.shape[1]))
+            _spread(held, distances, max(radius, least_radius), gaussian, felt)
+            sums, weights = np.hsplit(felt.T[: grid.n_units], 2)
             means = np.divide(sums, weights, out=offsets, where=weights > 0)
             codes = (space.origin + means).astype(codes.dtype)
             progress.advance()
@@ -67,7 +71,11 @@ def default_radii(grid: Grid, n_epochs: int) -> Floats:
     return np.geomspace(_LAST_RADIUS, max(grid.default_radius / 2, 1), n_epochs)[::-1]
 
 
-def _nearness(distances: Floats, radius: float, gaussian: bool) -> Floats:
-    if gaussian and radius > 0:
-        return np.exp(-0.5 * (distances / radius) ** 2)
-    return (distances <= radius).astype(np.float64)
+@kernel
+def _spread(held: Floats, distances: Floats, radius: float, gaussian: bool, felt: Floats) -> None:
+    """Add what each unit holds, weighted by nearness, to felt[:, other] for every other unit."""
+    for first in range(0, felt.shape[1], WIDTH):
+        for unit in range(len(held)):
+            pull = nearness(load(distances, (unit, first)), radius, gaussian)
+            for j in range(len(felt) if bits(pull > 0) else 0):
+                store(felt, (j, first), fma(pull, held[unit, j], load(felt, (j, first))))

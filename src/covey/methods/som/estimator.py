@@ -19,9 +19,11 @@ from covey.methods.centers.space import make_space
 from covey.methods.centers.starts import random_rows, representatives
 from covey.methods.centers.tables import by_column
 from covey.methods.checks import make_rng
+from covey.methods.hierarchical.estimator import Hierarchical
+from covey.methods.kmeans.estimator import KMeans
 from covey.methods.som.batch import Training, default_radii, train_batch
 from covey.methods.som.grid import MOST_UNITS, TOPOLOGIES, Grid, default_shape
-from covey.methods.som.grouping import GROUPINGS, group_units
+from covey.methods.som.grouping import group_units
 from covey.methods.som.online import train_online
 from covey.methods.som.passes import placement_step, quality_step, units_step, weight_step
 from covey.methods.som.starts import principal_plane
@@ -62,6 +64,8 @@ class SelfOrganizingMap(RowPasser):
     grouping : {"kmeans", "ward"}, default="kmeans"
     weight_units : bool, default=True
         Group the units with their counts as weights.
+    n_init : "auto" or int, default="auto"
+        The starts of the k-means that groups the units.
     random_state : int, numpy.random.Generator or None, default=None
     n_jobs : int or None, default=None
         Threads to use; None is every core allowed. The result does not depend on it.
@@ -110,6 +114,7 @@ class SelfOrganizingMap(RowPasser):
         init: Any = "pca",
         grouping: str = "kmeans",
         weight_units: bool = True,
+        n_init: int | str = "auto",
         random_state: Any = None,
         n_jobs: int | None = None,
     ) -> None:
@@ -125,6 +130,7 @@ class SelfOrganizingMap(RowPasser):
         self.init = init
         self.grouping = grouping
         self.weight_units = weight_units
+        self.n_init = n_init
         self.random_state = random_state
         self.n_jobs = n_jobs
 
@@ -213,7 +219,7 @@ class SelfOrganizingMap(RowPasser):
     def _check_parameters(self) -> None:
         check_choice("mode", self.mode, ["batch", "online"])
         check_choice("neighborhood", self.neighborhood, ["gaussian", "bubble"])
-        check_choice("grouping", self.grouping, GROUPINGS)
+        check_choice("grouping", self.grouping, ["kmeans", "ward"])
         check_count("n_epochs", self.n_epochs)
         if self.n_clusters is not None:
             check_count("n_clusters", self.n_clusters)
@@ -259,13 +265,13 @@ class SelfOrganizingMap(RowPasser):
     def _group(self) -> None:
         self.unit_labels_: Ints = np.arange(self.grid_.n_units, dtype=np.int32)
         if self.n_clusters is not None:
+            method: Any = KMeans(
+                self.n_clusters, n_init=self.n_init, random_state=self.random_state
+            )
+            if self.grouping == "ward":
+                method = Hierarchical(self.n_clusters, linkage="ward")
             self.unit_labels_ = group_units(
-                self.codebook_,
-                self.unit_counts_,
-                self.n_clusters,
-                self.grouping,
-                self.weight_units,
-                self.random_state,
+                self.codebook_, self.unit_counts_, method, self.weight_units
             )
         self.sizes_ = np.bincount(self.unit_labels_, self.unit_counts_).astype(
             self.unit_counts_.dtype

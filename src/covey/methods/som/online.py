@@ -1,6 +1,5 @@
 """Online training: draw a row, and move its best unit and that unit's neighbours towards it."""
 
-import math
 from collections.abc import Callable
 
 import numpy as np
@@ -8,11 +7,11 @@ import numpy as np
 from covey.arrays import Floats, Ints
 from covey.compute.jit import helper, kernel
 from covey.compute.lanes import WIDTH, fma, full, load, minimum, positions, smallest, store, where
-from covey.compute.power import exp2
 from covey.compute.progress import stage
 from covey.compute.rows import LocalRows
 from covey.compute.tiles import aligned_empty
 from covey.methods.som.grid import Grid
+from covey.methods.som.neighborhood import nearness, padded_distances
 
 _WORK_PER_CALL = 100_000_000
 
@@ -31,11 +30,9 @@ def train_online(
 
     The radius and the rate go from their first value to their second, a little at every step.
     """
-    padded = -(-grid.n_units // WIDTH) * WIDTH
-    across = aligned_empty((codes.shape[1], padded), np.float64)  # Units run along the lanes.
+    distances = padded_distances(grid)
+    across = aligned_empty((codes.shape[1], distances.shape[1]), np.float64)  # Units in lanes.
     across[:], across[:, : grid.n_units] = 0, codes.T
-    distances = np.full((grid.n_units, padded), np.inf)
-    distances[:, : grid.n_units] = grid.distances
     per_call = _WORK_PER_CALL // across.size + 1
     squared_errors = np.zeros(n_epochs)
     with stage("Training the map", n_epochs) as progress:
@@ -68,11 +65,7 @@ def _steps(
         unit, error = _best_unit(values, row, codes, len(distances))
         squared_error += error
         for first in range(0, codes.shape[1], WIDTH):
-            apart = load(distances, (unit, first))
-            if gaussian:
-                pull = exp2(apart * apart * (-0.5 / math.log(2) / radius**2), -500) * rates[step]
-            else:
-                pull = where(apart <= radius, full(rates[step], apart), 0)
+            pull = nearness(load(distances, (unit, first)), radius, gaussian) * rates[step]
             for j in range(len(codes)):
                 if values[row, j] == values[row, j]:
                     code = load(codes, (j, first))
