@@ -119,7 +119,7 @@ def test_unusable_labels_are_refused(labels, message):
 
 def test_typical_rows_are_not_copies_of_one_another():
     table = pd.DataFrame({"x": np.repeat([1, 2, 3.5, 4, 6, 7.5, 50, 51, 53, 56, 57, 59], 4)})
-    typical = profile(table, table["x"] > 10).typical
+    typical = covey.profile(table, table["x"] > 10).typical
     assert not typical.duplicated().any()
 
 
@@ -128,6 +128,6 @@ def test_long_names_that_begin_alike_stay_apart():
     rng, groups = np.random.default_rng(0), np.repeat([0, 1, 2], 20)
     answers = rng.normal(size=(60, 2)) + 9 * np.eye(3)[groups, :2]
     table = pd.DataFrame(answers, columns=[question + "price", question + "delivery"])
-    first, second, _ = profile(table, groups).names
+    first, second, _ = covey.profile(table, groups).names
     assert first.split(",")[0].endswith("price")
     assert second.split(",")[0].endswith("delivery")
