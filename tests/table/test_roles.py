@@ -50,7 +50,6 @@ IDENTIFIERS = {
         for name in ("Kundennr", "InvoiceNo", "empid", "Customer", "zip_code_prefix", "CEP")
     },
     "Unnamed: 0": np.arange(N) % 50,
-    "index": np.arange(N) % 50,
     "postcode": ["SW1A 1AA", "M1 1AE", "B33 8TH"],
     "padded": [f"{i % 40:05}" for i in range(N)],
     "who": [f"Ann Lee{i % 110}" for i in range(N)],
@@ -113,6 +112,11 @@ def test_a_measurement_stays_though_sorted_or_all_different(name):
 )
 def test_each_kind_is_recognised(name, cells, kind):
     assert role_of(name, cells).kind == kind
+
+
+def test_a_numbering_that_starts_again_identifies_only_as_the_first_column():
+    assert role_of("index", np.arange(50)).kind == "identifier"
+    assert role_of("week number", np.arange(50), first=False).kind == "number"
 
 
 def test_an_almost_empty_column_is_set_aside():

@@ -41,7 +41,7 @@ def why_numbers_identify(
     if names.names_measurement(cells.name) or values[0] < 0:
         return None
     if names.names_numbering(cells.name) or names.names_code(cells.name):
-        starts_again = MANY_LEVELS < len(values) == int(values[-1]) - int(values[0]) + 1
+        starts_again = is_first and MANY_LEVELS < len(values) == values[-1] - values[0] + 1
         return "it numbers the rows" if starts_again or is_one_a_row(counts, count_rows) else None
     if _is_running(cells, values, is_first):
         reason = "it is a running number"

@@ -56,15 +56,13 @@ def type_table(
     proved = {column.decimal for column in typed.values()} - {None}
     decimal = conventions.decimal or (proved.pop() if len(proved) == 1 else None)
     decimal = decimal or conventions.expected.decimal
-    notes = []
     doubtful = [name for name, column in typed.items() if column.doubtful is not None]
-    doubtful.sort(key=lambda name: not typed[name].are_thousands)  # The best evidence comes first.
-    for name in () if conventions.decimal else doubtful:
-        if decimal is None:
-            decimal, note = _presume_decimal(columns[name], typed[name], name_row, conventions)
-            notes.append(note)
+    notes: list[str] = []
+    if doubtful and not conventions.decimal:
+        name = max(doubtful, key=lambda name: typed[name].are_thousands)
+        decimal, notes = _settle(columns[name], typed[name], name_row, decimal, conventions)
         if decimal != ".":
-            typed[name] = read(columns[name], decimal=decimal)
+            typed |= {name: read(columns[name], decimal=decimal) for name in doubtful}
     table = pd.DataFrame({name: column.values for name, column in typed.items()}, copy=False)
     table.index = cells.index
     if decimal:
@@ -92,26 +90,33 @@ def _read(
         ) from error
 
 
-def _presume_decimal(
-    cells: pd.Series, column: Typed, name_row: RowNamer, conventions: Conventions
-) -> tuple[str, str]:
-    """Settle a cell such as ``1,234`` by its neighbours or by custom, or refuse."""
+def _settle(
+    cells: pd.Series,
+    column: Typed,
+    name_row: RowNamer,
+    proved: str | None,
+    conventions: Conventions,
+) -> tuple[str, list[str]]:
+    """Settle a cell such as ``1,234`` by other columns, its neighbours or custom, or refuse."""
     row = column.doubtful or 0
     cell = as_text(cells.iloc[row]).strip()
-    mark = "," if "," in cell else "."
+    mark, other = (",", ".") if "," in cell else (".", ",")
     usual = conventions.usual_decimal
     where = f"Column {cells.name!r} holds {cell!r} in {name_row(row)}"
     way_out = "Set decimal to '.' or ',' to say which is the decimal mark."
-    if column.are_thousands:
-        usual = "." if mark == "," else ","
-    elif usual != "." and mark != (usual or "."):
+    if proved and proved in (mark, usual, conventions.expected.decimal):
+        return proved, []
+    if proved or column.are_thousands:
+        decimal = other
+    elif usual == "." or mark == (usual or "."):
+        decimal = usual or "."
+    else:
         raise CoveyError(
             f"{where}, and nothing in the file shows whether {mark!r} marks decimals or "
             f"thousands. {way_out}"
         )
-    decimal = usual or "."
     meaning = "decimals" if mark == decimal else "thousands"
-    return decimal, f"{where}, where {mark!r} is taken to mark {meaning}. {way_out}"
+    return decimal, [f"{where}, where {mark!r} is taken to mark {meaning}. {way_out}"]
 
 
 def _gather_notes(typed: Mapping[Hashable, Typed]) -> list[str]:

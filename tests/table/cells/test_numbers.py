@@ -104,3 +104,13 @@ def test_hundreds_show_that_a_comma_marks_thousands_even_between_semicolons(read
 def test_a_measurement_may_be_padded_with_zeros(read_text):
     table = read_text("hour,area\n07,020\n13,113\n")
     assert table.to_dict("list") == {"hour": [7, 13], "area": ["020", "113"]}
+
+
+def test_the_dots_of_a_network_address_settle_nothing(read_text):
+    table = read_text("host,x\n192.168.100.101,1.205\n192.168.100.102,2.317\n")
+    assert table.iloc[0].tolist() == ["192.168.100.101", 1.205]
+
+
+def test_thousands_that_go_against_the_separators_custom_are_noted(read_text):
+    table = read_text('a,b\n1.234,"2,5"\n987,3\n')
+    assert "'.' is taken to mark thousands" in table.attrs["notes"][0]

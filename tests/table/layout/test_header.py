@@ -143,3 +143,8 @@ def test_two_rows_of_names_from_pandas_are_joined(read_text):
 def test_an_index_that_starts_again_is_still_an_index(read_text):
     rows = "".join(f"{i % 8},{i}.5\n" for i in range(16))
     assert list(read_text(f",x\n{rows}")) == ["row_id", "x"]
+
+
+def test_names_that_are_all_numbers_are_reported(read_text):
+    table = read_text("1,2,3,4\n5,3,1,2\n4,4,2,1\n3,5,1,1\n")
+    assert "line 1 for column names" in table.attrs["notes"][0]

@@ -36,6 +36,7 @@ _LOOKALIKES = {0x2212: "-", 0x2013: "-", 0x2019: "'"} | {
 _HAS_LOOKALIKE = f"[{''.join(map(chr, _LOOKALIKES))}]"
 _ACCOUNTING_ZERO = rf"^(?:{CURRENCY} ?-|- ?{CURRENCY})$"
 _FEWEST_HUNDREDS = 3
+_IP_ADDRESS = r"^\d{1,3}(?:\.(?:1\d\d|2[0-5]\d)){3}$"  # The only ones that could pass for numbers.
 _PROBED = 256
 
 
@@ -184,6 +185,8 @@ def whole_if_possible(values: Floats) -> Floats | Ints:
 def are_codes(spellings: Spellings, is_number: Bools) -> bool:
     """Tell whether a column of digits would lose something as numbers: zeros, a + or digits."""
     text = spellings.text.filter(is_number)
+    if matches(text, _IP_ADDRESS).all():  # Its dots mark no thousands.
+        return True
     if not matches(text, r"^[-+]?\d[\d ]*$").all():
         return False
     too_long = matches(text, r"^\d{16}|^\+[\d ]{9}")

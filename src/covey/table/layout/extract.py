@@ -74,6 +74,11 @@ class _Cut:
             )
             return
         self.header_row = self.body.index[0]
+        if header == "auto" and not top.block.is_word[position].any():
+            self.notes.append(
+                f"Took the numbers in {self.grid.name_row(self.header_row)} for column names. "
+                "Set header to none if they are data."
+            )
         n_units = top.skip_units(first) - first
         self.names = top.names_at(position, n_units)
         self.body = self.body.iloc[1:]
