@@ -227,3 +227,31 @@ def test_columns_that_the_method_calls_categorical_are_categories(blobs):
     X, groups = blobs()
     selection = quick(np.column_stack([X, groups]), covey.KPrototypes(categorical=[2]))
     assert selection.estimator.columns_[2].kind == "category"
+
+
+def test_gaussian_groups_three_deviations_apart_are_all_counted(blobs):
+    X, _ = blobs((1400, 900, 1000, 700), [(0, 0), (3, 0), (9, 6), (12, 6)])
+    assert quick(X).best_k == 4
+
+
+def test_flat_groups_are_not_counted_by_their_pieces(rng):
+    X = rng.random((2000, 2)) + np.repeat([[0, 0], [2, 0]], 1000, axis=0)
+    assert quick(X).best_k == 2
+
+
+def test_a_column_with_three_humps_is_found_among_dozens_of_noise(blobs):
+    X, _ = blobs((100, 200, 100), np.pad([[0], [7], [14]], [(0, 0), (0, 50)]))
+    assert quick(X / X.std(axis=0)).best_k == 3
+
+
+def test_one_row_repeated_very_often_does_not_hide_the_groups(blobs):
+    X = np.vstack([blobs()[0], np.full((100, 2), -10.0)])
+    selection = quick(X)
+    assert (selection.best_k, selection.verdict) == (4, "strong")
+
+
+def test_the_usual_rows_of_tight_groups_of_categories_are_not_taken_for_copies(rng):
+    usual = rng.integers(4, size=(4, 18)).repeat(75, axis=0)
+    codes = np.where(rng.random(usual.shape) < 0.95, usual, rng.integers(4, size=usual.shape))
+    selection = quick(pd.DataFrame(codes).astype(str))
+    assert (selection.best_k, selection.verdict) == (4, "strong")

@@ -33,3 +33,10 @@ def test_a_lump_fills_the_valley_of_a_two_humped_column(blobs, rng):
     drawn = next(lumps(as_matrix(X), rng)).values
     assert (abs(X - 5) < 1).sum() == 0
     assert (abs(drawn - 5) < 1).sum() > 50
+
+
+def test_a_lump_of_counts_holds_whole_numbers(rng):
+    counts = rng.poisson(30, (500, 2))
+    drawn = next(lumps(as_matrix(counts), rng)).values
+    assert drawn == pytest.approx(drawn.round())
+    assert drawn.mean() == pytest.approx(30, abs=0.5)

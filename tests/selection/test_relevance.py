@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from covey import analyze
 from covey.selection.relevance import unrelated_categories
 from covey.table.matrix import as_matrix
 
@@ -45,3 +46,12 @@ def test_rows_of_no_weight_make_no_tie(rng):
 @pytest.mark.parametrize("n_columns", [1, 3])
 def test_something_is_always_left_to_cluster(n_columns, rng):
     assert unrelated(rng.choice(list("abc"), (300, n_columns))) == []
+
+
+@pytest.mark.parametrize("follows_the_groups", [False, True])
+def test_the_dummies_of_one_category_do_not_bear_each_other_out(follows_the_groups, blobs, rng):
+    X, groups = blobs()
+    dummies = pd.get_dummies(groups if follows_the_groups else rng.permutation(groups), "is")
+    analysis = analyze(pd.DataFrame(X, columns=["x", "y"]).join(dummies.astype(int)))
+    assert analysis.k == 3
+    assert len(analysis.features) == (5 if follows_the_groups else 2)

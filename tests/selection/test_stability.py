@@ -3,7 +3,7 @@ import pytest
 from sklearn.cluster import DBSCAN
 from sklearn.mixture import GaussianMixture
 
-from covey import CoveyError, KMeans, stability
+from covey import CoveyError, KMeans, KMedoids, choose_k, stability
 
 
 @pytest.mark.parametrize("estimator", [KMeans(3), GaussianMixture(3), DBSCAN(eps=2)])
@@ -56,3 +56,31 @@ def test_a_seed_fixes_the_result(rng):
 def test_labels_must_number_every_row(labels):
     with pytest.raises(CoveyError, match="each of the 3 rows"):
         stability([[0], [5], [9]], KMeans(2), labels=labels)
+
+
+def test_starting_centers_do_not_hand_a_resample_the_answer(rng):
+    X = rng.standard_normal((300, 6))
+    plain = KMeans(4, random_state=0).fit(X)
+    started = KMeans(4, init=plain.cluster_centers_, random_state=0).fit(X)
+    assert stability(X, started).jaccard.mean() == pytest.approx(
+        stability(X, plain).jaccard.mean(), abs=0.05
+    )
+
+
+def test_groups_that_needed_a_restart_are_sought_afresh_and_come_back(blobs):
+    X, _ = blobs((900, 30, 30), [(0, 0), (14, 0), (14, 6.5)])
+    selection = choose_k(X, ks=3, n_references=0)
+    assert "started again" in selection.notes[0]
+    result = stability(X, selection.estimator, n_resamples=5)
+    assert result.words.tolist() == ["highly stable"] * 3
+
+
+def test_starting_rows_of_the_whole_table_are_not_looked_up_in_a_resample(blobs):
+    result = stability(blobs()[0], KMedoids(3, init=[157, 158, 159]), n_resamples=3)
+    assert result.jaccard.tolist() == [1, 1, 1]
+
+
+def test_a_method_that_goes_by_density_is_not_given_a_thin_sample(rng):
+    X = rng.random((10_000, 2)) + np.repeat([[0, 0], [3, 0]], 5_000, axis=0)
+    result = stability(X, DBSCAN(eps=0.04), n_resamples=2)
+    assert result.words.tolist() == ["highly stable"] * 2

@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.cluster import DBSCAN
 from sklearn.datasets import make_circles
 
 from benchmarks.quality.tables import UNCLUSTERED, unclustered
@@ -75,3 +76,13 @@ def test_the_anemia_table_is_not_split_by_gender():
     analysis = analyze(data_path("anemia.csv"))
     assert analysis.table["Gender"].groupby(analysis.labels).nunique().eq(2).all()
     assert analysis.verdict in ("weak", "none")
+
+
+def test_many_rows_show_two_gaussian_groups_whose_valley_is_shallow(blobs):
+    assert verdict(blobs((2600, 1400), [(0, 0), (3, 0)])[0]) in ("fair", "weak")
+
+
+def test_clusters_that_leave_most_rows_out_are_not_strong(blobs):
+    selection = choose_k(blobs((500, 500), [(0, 0), (12, 0)])[0], DBSCAN(0.5, min_samples=45))
+    assert selection.best_k == 2
+    assert selection.verdict == "weak"

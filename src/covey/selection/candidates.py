@@ -8,7 +8,6 @@ import pandas as pd
 
 from covey.arrays import Floats
 from covey.methods.checks import count_distinct
-from covey.selection.copies import Observations
 from covey.selection.fitting import Fit, fit
 from covey.selection.restart import extend_to, follow_groups
 from covey.selection.sample import Sample
@@ -43,9 +42,7 @@ class Candidates:
         return self.whole or extend_to(matrix, weights, self.method, self.fits[k], k)
 
 
-def scan_candidates(
-    method: Any, ks: list[int] | None, sample: Sample, found: Survey, seen: Observations
-) -> Candidates:
+def scan_candidates(method: Any, ks: list[int] | None, sample: Sample, found: Survey) -> Candidates:
     """Fit the method at each of `ks`, or, given None, at enough values to cover the groups."""
     top = max(USUAL_KS[-1], found.n_lumps + 1) if ks is None else ks[-1]
     n_distinct = count_distinct(sample.matrix.values, None, enough=top + 1)
@@ -65,7 +62,7 @@ def scan_candidates(
         listed = ", ".join(map(str, refused))
         notes.append(f"The method failed at k={listed}: {refusals[refused[0]]}")
     k = found.n_groups
-    if k in fits and (better := follow_groups(method, fits[k], found, seen)):
+    if k in fits and (better := follow_groups(method, fits[k], found)):
         fits[k] = better
         notes.append(
             f"At k={k}, the method was started again from the groups, which it had missed."

@@ -11,15 +11,13 @@ from sklearn.pipeline import Pipeline
 from covey.errors import CoveyError, check_count
 from covey.methods.checks import check_enough_rows, make_rng
 from covey.selection.candidates import USUAL_KS, scan_candidates, sole_candidate
-from covey.selection.copies import observations
 from covey.selection.fitting import configure, k_parameter, new_seed, read_for
 from covey.selection.indices import index_table
-from covey.selection.points import as_points
 from covey.selection.recommend import recommend
 from covey.selection.result import Selection
 from covey.selection.sample import draw_sample
 from covey.selection.survey import survey
-from covey.selection.verdict import error_saving, grade
+from covey.selection.verdict import judge
 from covey.table.matrix import Matrix
 from covey.table.weights import check_weights
 
@@ -79,22 +77,20 @@ def choose_k(
     sample_rng, survey_rng, gap_rng, verdict_rng = rng.spawn(4)
 
     sample = draw_sample(matrix, weights, sample_rng, largest_k=asked[-1])
-    seen = observations(sample.matrix, sample.weights)
-    found = survey(as_points(seen, survey_rng), survey_rng)
+    found = survey(sample.matrix, sample.weights, survey_rng)
     if k_parameter(method):
-        candidates = scan_candidates(method, None if ks is None else asked, sample, found, seen)
+        candidates = scan_candidates(method, None if ks is None else asked, sample, found)
     else:
         candidates = sole_candidate(method, matrix, weights, sample)
     indices = index_table(candidates, n_references, gap_rng, n_jobs)
-    at_groups = candidates.fits.get(found.n_groups, candidates.fits[1]).labels[seen.source]
+    at_groups = candidates.fits.get(found.n_groups, candidates.fits[1]).labels
     widths = indices.table.loc[candidates.fitted_ks, "silhouette"]
     choice = recommend(found, widths, found.agreement(at_groups, crisp=True))
 
     final = candidates.final_fit(choice.k, matrix, weights)
     labels = {k: candidates.fits[k].labels for k in candidates.fitted_ks}
     labels[choice.k] = final.labels[sample.rows]
-    chosen = labels[choice.k][seen.source]
-    verdict = grade(found, chosen, error_saving(candidates.method, chosen, seen, verdict_rng))
+    verdict = judge(candidates.method, labels[choice.k], found, verdict_rng)
     return Selection(
         best_k=choice.k,
         reason=choice.reason,

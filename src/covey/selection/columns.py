@@ -3,12 +3,14 @@
 import numpy as np
 from scipy.optimize import isotonic_regression
 
-from covey.arrays import Floats
+from covey.arrays import Bools, Floats
 
 FEW_VALUES = 10
 """A column with no more values than this holds scores or codes, not measurements."""
 
 _LEAST_SIDE = 0.1
+_TWO_HUMPS = 0.8
+_CLEAR_DIP = 1.5  # Fewer than one flat column in 200 reaches this.
 
 
 def spread_ties(column: Floats, rng: np.random.Generator) -> Floats:
@@ -44,13 +46,26 @@ def one_humped(ordered: Floats) -> Floats:
     return ordered[0] + np.cumsum(np.concatenate([[0], rising, falling]))
 
 
-def split_shares(values: Floats) -> Floats:
+def has_humps(values: Floats) -> Bools:
+    """Mark the columns that seem to have two humps or more."""
+    ordered = np.sort(values, axis=0)
+    dips = np.array([_dip(column) for column in ordered.T])
+    return (dips > _CLEAR_DIP) | (_split_shares(ordered) > _TWO_HUMPS)
+
+
+def _dip(ordered: Floats) -> float:
+    """Return Kolmogorov's distance from the nearest single hump, times the root of the count."""
+    ranks = np.searchsorted(one_humped(ordered), ordered)
+    return float(np.abs(ranks - np.arange(len(ordered))).max() / np.sqrt(len(ordered)))
+
+
+def _split_shares(ordered: Floats) -> Floats:
     """Return the share of each column's variance that its best cut in two explains.
 
     It is 0.64 for a Gaussian and 0.75 for a flat column. More than that suggests two humps.
     """
-    n = len(values)
-    centered = np.sort(values, axis=0) - values.mean(axis=0)
+    n = len(ordered)
+    centered = ordered - ordered.mean(axis=0)
     left = np.arange(1, n)[:, None]
     between = np.cumsum(centered, axis=0)[:-1] ** 2 * n / (left * (n - left))
     skipped = int(_LEAST_SIDE * (n - 1))

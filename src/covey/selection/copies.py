@@ -4,13 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from covey.arrays import Floats, Ints
+from covey.arrays import Bools, Floats, Ints
 from covey.selection.columns import FEW_VALUES
 from covey.table.matrix import Matrix
 
 # A handful of rows, each seen this often, are the kinds of row that exist and not copies.
 _HANDFUL = 20
 _OFTEN = 10
+_USUAL = 0.9  # The quantile of the rows' weights that still counts as ordinary.
 _MOST_OBSERVATIONS = 2_000  # For a short table of counts, however large they are.
 
 
@@ -25,8 +26,8 @@ class Observations(NamedTuple):
 def observations(matrix: Matrix, weights: Floats | None) -> Observations:
     """Reduce rows of positive weight to the evidence that they hold.
 
-    Where columns have so few values that rows must coincide, every occurrence counts. Otherwise
-    repeats and weights shape the table but add no observations: the total is Kish's effective size.
+    Where columns have so few values that rows coincide, every occurrence counts. Otherwise repeats
+    and weights shape the table but add no observations: the total is Kish's effective size.
     """
     cells = np.ascontiguousarray(np.where(np.isnan(matrix.values), np.nan, matrix.values + 0.0))
     keys = cells.view(f"V{cells.itemsize * cells.shape[1]}").ravel()
@@ -34,12 +35,14 @@ def observations(matrix: Matrix, weights: Floats | None) -> Observations:
     order = np.argsort(first)
     first, mass = first[order], np.bincount(inverse, weights)[order].astype(np.float64)
     counts = mass if (mass % 1 == 0).all() else np.bincount(inverse)[order]
-    n_rows = counts.sum() / np.gcd.reduce(counts.astype(np.int64))
+    records = counts / np.gcd.reduce(counts.astype(np.int64))
     if len(first) <= _HANDFUL and counts.sum() >= _OFTEN * len(first):
         total = counts.sum()
-    elif _rows_must_coincide(cells[first], n_rows):
-        total = n_rows
+    elif _rows_coincide(cells[first], records, matrix.is_category):
+        total = records.sum()
     else:
+        # One much-repeated row, such as all zeros, must not drown the evidence of the others.
+        mass = np.minimum(mass, _OFTEN * np.quantile(mass, _USUAL, method="lower"))
         total = mass.sum() ** 2 / (mass**2).sum()
     mass *= min(total, max(len(matrix), _MOST_OBSERVATIONS)) / mass.sum()
     # Each occurrence becomes a row again, so that ties among them can be spread out.
@@ -48,9 +51,22 @@ def observations(matrix: Matrix, weights: Floats | None) -> Observations:
     return Observations(matrix.take(source), (mass / repeats).repeat(repeats), source)
 
 
-def _rows_must_coincide(distinct: Floats, n_rows: float) -> bool:
-    """Tell whether there are so few possible rows that equal ones are expected by chance."""
+def _rows_coincide(distinct: Floats, counts: Floats, is_category: Bools) -> bool:
+    """Tell whether equal rows are to be expected without any copying."""
     n_values = (np.diff(np.sort(distinct, axis=0), axis=0) > 0).sum(axis=0) + 1
-    # A column of measurements seems to have few values when its rows are mostly copies.
-    n_drawn = n_rows if n_values.max() <= FEW_VALUES else len(distinct) / 2
-    return bool(np.log(n_values).sum() < 2 * np.log(n_drawn))
+    if n_values[~is_category].max(initial=0) > FEW_VALUES:
+        # A column of measurements seems to have few values when its rows are mostly copies.
+        return bool(np.log(n_values).sum() < 2 * np.log(len(distinct) / 2))
+    return bool(np.log(n_values).sum() < 2 * np.log(counts.sum()) or _near_misses(distinct, counts))
+
+
+def _near_misses(distinct: Floats, counts: Floats) -> bool:
+    """Tell whether most repeats are of rows that another row matches in all but one cell.
+
+    The usual row of a tight group has such neighbours. A copy of a random row has none.
+    """
+    commonest = np.argsort(-counts, kind="stable")[:_HANDFUL]
+    cells = np.nan_to_num(distinct, nan=np.inf)
+    has_neighbor = [1 in (cells != row).sum(axis=1) for row in cells[commonest]]
+    repeats = counts[commonest] - 1
+    return bool(repeats @ has_neighbor > repeats.sum() / 2)

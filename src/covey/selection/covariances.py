@@ -37,9 +37,10 @@ class Form(NamedTuple):
 
 
 FORMS = [Form(c, own) for c in (False, True) for own in ("nothing", "size", "shape")]
+SHARED_FORMS = [form for form in FORMS if form.own == "nothing"]
 
 
-def best_form(sizes: Floats, scatters: Floats) -> Form:
+def best_form(sizes: Floats, scatters: Floats, forms: list[Form]) -> Form:
     """Choose the form by BIC, given each component's size and its own covariance."""
 
     def cost(form: Form) -> float:
@@ -48,4 +49,4 @@ def best_form(sizes: Floats, scatters: Floats) -> Form:
         misfits += (np.linalg.inv(covariances) * scatters).sum(axis=(1, 2))
         return sizes @ misfits + form.n_parameters(*scatters.shape[:2]) * np.log(sizes.sum())
 
-    return min(FORMS, key=cost)
+    return min(forms, key=cost)

@@ -19,6 +19,7 @@ from covey.table.matrix import Matrix, as_matrix
 
 # A method that takes no weights is given repeated rows, up to this many times the table.
 _MOST_REPEATS = 10
+_GIVEN_STARTS = ("init", "means_init", "weights_init", "precisions_init")
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,8 +121,15 @@ def k_parameter(estimator: Any) -> str | None:
 
 def count_given_centers(estimator: Any) -> int:
     """Count the starting centres that the estimator holds: 0 if it finds its own."""
-    shape = np.shape(getattr(_last_step(estimator), "init", ""))
-    return shape[0] if shape else 0
+    shapes = [np.shape(getattr(_last_step(estimator), name, "")) for name in _GIVEN_STARTS]
+    return next((shape[0] for shape in shapes if shape), 0)
+
+
+def without_given_centers(estimator: Any) -> Any:
+    """Return an unfitted copy that finds its own starts, in its class's default way."""
+    parameters = signature(type(_last_step(estimator))).parameters
+    names = [name for name in (*_GIVEN_STARTS, "n_init") if name in parameters]
+    return configure(estimator, **{name: parameters[name].default for name in names})
 
 
 def configure(
@@ -137,14 +145,14 @@ def configure(
     Parameters in `others` are set where the estimator has them. Starting centres for another k
     are dropped.
     """
+    if k is not None and count_given_centers(estimator) not in (0, k):
+        estimator = without_given_centers(estimator)
     copy = clone(estimator)
     present = _last_step(copy).get_params(deep=False)
     defaults = {"random_state": random_state, "n_jobs": n_jobs}
     wanted = {name: value for name, value in defaults.items() if present.get(name) is None} | others
     if k is not None and (name := k_parameter(copy)):
         wanted[name] = k
-        if "init" not in others and count_given_centers(copy) not in (0, k):
-            wanted["init"] = signature(type(_last_step(copy))).parameters["init"].default
     _last_step(copy).set_params(**{name: wanted[name] for name in wanted if name in present})
     return copy
 

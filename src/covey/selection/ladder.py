@@ -5,6 +5,7 @@ from scipy.cluster.hierarchy import fcluster, linkage
 
 from covey.arrays import Floats
 from covey.compute.progress import stage
+from covey.selection.covariances import SHARED_FORMS
 from covey.selection.mixture import Mixture, Mixtures
 from covey.selection.points import Points
 
@@ -39,7 +40,10 @@ def ladder(points: Points, rng: np.random.Generator) -> list[Mixture]:
     hint = _widest_step(tree[::-1, 2], min(most, _HIGHEST_TOP))
     if hint and from_cut(hint).icl > max(rung.icl for rung in rungs):
         rungs += _descend(mixtures, from_cut(round(hint * _HEADROOM)), round(hint / _HEADROOM))
-    return rungs
+    # A lopsided join can stick, with unequal covariances to fit it. A shared one evens it out.
+    size = len(max(rungs, key=lambda rung: rung.bic))
+    near_best = [rung for rung in rungs if size - 1 <= len(rung) <= size]
+    return rungs + [mixtures.fit(rung.memberships, SHARED_FORMS) for rung in near_best]
 
 
 def _descend(mixtures: Mixtures, top: Mixture, bottom: int) -> list[Mixture]:

@@ -10,12 +10,14 @@ from typing import NamedTuple
 import numpy as np
 
 from covey.arrays import Floats
-from covey.selection.covariances import best_form
+from covey.selection.covariances import FORMS, Form, best_form
 from covey.selection.points import Points
 from covey.selection.relevance import indicators
 
 _STEPS = (5, 20)  # The covariances' form is chosen afresh before each run of steps.
-_SETTLED = 1e-3  # Gain in log likelihood for each observation.
+# The gain in log likelihood that ends a run: for each observation, and at most in all, since BIC
+# compares the totals.
+_SETTLED, _MOST_SETTLED = 1e-3, 1.0
 _LEVEL_PRIOR = 0.5
 _LEAST_MASS = 0.5
 _LEAST_LOG = -60  # Keeps memberships clear of subnormal numbers, which are slow.
@@ -72,17 +74,17 @@ class Mixtures:
         """A 0/1 column for each level of each category."""
         return self._features[self._indicators].T
 
-    def fit(self, memberships: Floats) -> Mixture:
+    def fit(self, memberships: Floats, forms: list[Form] = FORMS) -> Mixture:
         """Run EM from the given memberships. A component that empties is dropped."""
         for n_steps in _STEPS:
             parts = self._maximize(memberships)
-            form, last = best_form(parts.sizes, parts.covariances), -np.inf
+            form, last = best_form(parts.sizes, parts.covariances, forms), -np.inf
             for _ in range(n_steps):
                 parts = self._maximize(memberships)
                 parts = parts._replace(covariances=form.estimate(parts.sizes, parts.covariances))
                 memberships, log_density = self._expect(parts)
                 likelihood = float(log_density @ self._mass)
-                if likelihood - last < _SETTLED * self._total:
+                if likelihood - last < min(_SETTLED * self._total, _MOST_SETTLED):
                     break
                 last = likelihood
         k = len(memberships)

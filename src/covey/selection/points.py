@@ -8,14 +8,13 @@ from typing import NamedTuple
 import numpy as np
 
 from covey.arrays import Floats, Ints
-from covey.selection.columns import split_shares, spread_ties
+from covey.selection.columns import has_humps, spread_ties
 from covey.selection.copies import Observations
 from covey.selection.relevance import level_codes, unrelated_mask
 
 _MOST_DIMENSIONS = 16
 _ROWS_PER_DIMENSION = 5
 _FARTHEST = 1e4  # In typical spreads. Squares of anything farther would swamp the other rows.
-_TWO_HUMPS = 0.8
 _EMPHASIS = 3.0
 _DONORS = 400
 _NEAR = 0.03
@@ -58,8 +57,8 @@ def _smooth(values: Floats, rng: np.random.Generator) -> Floats:
     low, middle, high = np.take_along_axis(ordered, np.outer([1, 5, 9], counts) // 10, axis=0)
     reach = _FARTHEST * (high - low)
     values = _fill_blanks((values - middle).clip(-reach, reach) / (high - low).max(), rng)
-    # Among many columns of equal variance, one with two humps would otherwise be lost.
-    values[:, split_shares(values) > _TWO_HUMPS] *= _EMPHASIS
+    # Among many columns of equal variance, one with several humps would otherwise be lost.
+    values[:, has_humps(values)] *= _EMPHASIS
     n_dimensions = np.clip(len(values) // _ROWS_PER_DIMENSION, 2, _MOST_DIMENSIONS)
     if values.shape[1] <= n_dimensions:
         return values

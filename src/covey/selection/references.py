@@ -65,10 +65,11 @@ def _correlation_root(numbers: Floats) -> Floats:
 
 
 def _rounded_like(values: Floats, column: Floats) -> Floats:
-    """Move each value to the nearest that the column holds, if it holds only a few."""
+    """Round to the column's finest step, or to its own values if it holds only a few."""
     held = np.unique(column)
     if len(held) > FEW_VALUES:
-        return values
+        step = np.diff(held).min()
+        return values - (values - held[0] + step / 2) % step + step / 2
     return held[np.searchsorted((held[1:] + held[:-1]) / 2, values)]
 
 

@@ -52,13 +52,22 @@ def unrelated_mask(matrix: Matrix, mass: Floats) -> Bools:
     blocks = [indicators(own) for own in codes]
     widths = np.array([len(block) for block in blocks])
     weighted = np.vstack(blocks) * mass.astype(np.float32)
-    categories = np.flatnonzero(unrelated)
+    categories, is_other = np.flatnonzero(unrelated), ~_same_category(matrix)
     for batch in np.array_split(categories, -(-len(categories) // _BATCH)):
         crossed = np.vstack([blocks[j] for j in batch], dtype=np.float32) @ weighted.T
         for j, tables in zip(batch, np.split(crossed, np.cumsum(widths[batch])[:-1]), strict=True):
             associations = _associations(tables.astype(np.float64), widths)
-            unrelated[j] = np.delete(associations, j).sum() < LEAST_ASSOCIATION
+            unrelated[j] = associations[is_other[j]].sum() < LEAST_ASSOCIATION
     return unrelated
+
+
+def _same_category(matrix: Matrix) -> Bools:
+    """Pair each column with itself, and dummies with each other: 0/1 columns never both 1."""
+    same = np.eye(len(matrix.columns), dtype=bool)
+    dummies = [j for j, column in enumerate(matrix.columns) if column.levels == (0, 1)]
+    ones = (matrix.values[:, dummies] == 1).astype(np.float32)
+    same[np.ix_(dummies, dummies)] |= ones.T @ ones == 0
+    return same
 
 
 def indicators(codes: Ints) -> Bools:

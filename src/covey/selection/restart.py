@@ -7,7 +7,6 @@ import numpy as np
 from covey.arrays import Floats, Ints
 from covey.methods.centers.estimator import CenterClusterer
 from covey.methods.numbering import largest_first
-from covey.selection.copies import Observations
 from covey.selection.fitting import Fit, cluster_means, configure, fit
 from covey.selection.survey import Survey
 from covey.table.matrix import Matrix
@@ -16,18 +15,18 @@ _WORTH_IT = 0.05  # The gain in agreement for which a restart replaces the metho
 _OUTSIDE_KMEANS = ("KMeans", "MiniBatchKMeans")
 
 
-def follow_groups(method: Any, own: Fit, found: Survey, seen: Observations) -> Fit | None:
+def follow_groups(method: Any, own: Fit, found: Survey) -> Fit | None:
     """Start again from the table's groups; return that fit if it follows them better than `own`.
 
     The least error often comes from splitting a large group and swallowing a small one.
     """
     groups = found.memberships.argmax(axis=0)
-    before = found.agreement(own.labels[seen.source], crisp=True)
+    before = found.agreement(own.labels, crisp=True)
     if before > 1 - _WORTH_IT or not _can_restart(method, groups, found.n_groups):
         return None
-    centers = _centers_of(method, seen.matrix, groups, seen.mass)
+    centers = _centers_of(method, found.seen.matrix, groups, found.seen.mass)
     other = _restart(method, centers, own.matrix, own.weights)
-    after = found.agreement(other.labels[seen.source], crisp=True)
+    after = found.agreement(other.labels, crisp=True)
     return other if after > before + _WORTH_IT else None
 
 
@@ -39,7 +38,7 @@ def extend_to(matrix: Matrix, weights: Floats | None, method: Any, scanned: Fit,
         return fit(configure(method, k), matrix, weights)
     centers = _centers_of(method, scanned.matrix, scanned.labels, scanned.weights)
     final = _restart(method, centers, matrix, weights)
-    # A refit of this estimator, as in `stability`, must not be handed the answer.
+    # Continuing the scan is a short cut, and no part of the method that was asked for.
     final.estimator.set_params(**scanned.estimator.get_params())
     return final
 

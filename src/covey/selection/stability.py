@@ -20,7 +20,10 @@ from covey.selection.fitting import (
     k_parameter,
     new_seed,
     read_for,
+    without_given_centers,
 )
+from covey.selection.restart import follow_groups
+from covey.selection.survey import survey
 from covey.table.matrix import Matrix
 from covey.table.weights import check_weights
 
@@ -72,10 +75,12 @@ def stability(
         The rows, already scaled.
     estimator : clusterer or mixture, optional
         The method, with its k. If it was fitted on these rows, its clusters are the ones tested.
+        Starting centres would give the answer away, so each resample finds its own instead.
     labels : array of int, optional
         The clusters to test, with -1 for a row in none.
     n_resamples : int
-        The number of refits, each on at most 2,000 rows drawn within the clusters.
+        The number of refits, each on at most 2,000 rows drawn within the clusters. A method that
+        finds k itself goes by density, which a sample would lower, so it gets all the rows.
 
     References
     ----------
@@ -101,19 +106,22 @@ def stability(
     labels = _read_labels(labels, len(matrix))
     # Rows in no cluster stay in the resamples, where they may come to join one.
     strata = labels + 1 if weights is None else np.where(weights > 0, labels + 1, -1)
-    rows = sample_within(strata, MOST_ROWS, rng)
-    overlaps = []
+    rows = sample_within(strata, MOST_ROWS if k_parameter(method) else len(matrix), rng)
+    k, overlaps = int(labels.max()) + 1, []
     with stage("Resampling", n_resamples) as progress:
         for _ in range(n_resamples):
             drawn = np.unique(rng.choice(rows, len(rows)))
-            seeded = configure(method, random_state=new_seed(rng))
-            overlaps.append(_overlaps(seeded, matrix, weights, labels, drawn))
+            mass = None if weights is None else weights[drawn]
+            try:
+                found = _refit(method, matrix.take(drawn), mass, k, rng)
+            except ValueError:  # A refusal of so few rows says nothing about the clusters.
+                overlaps.append(np.full(k, np.nan))
+            else:
+                overlaps.append(_overlaps(labels[drawn], found, mass, k))
             progress.advance()
     notes = []
     if len(rows) < np.count_nonzero(strata >= 0):
         notes.append(f"Stability was measured on {len(rows):,} rows, drawn within each cluster.")
-    if count_given_centers(method):
-        notes.append("Every resample began from the same centres, which favours stability.")
     table = pd.DataFrame(overlaps).rename_axis(index="resample", columns="cluster")
     return Stability(table, notes)
 
@@ -128,20 +136,26 @@ def _read_labels(labels: Any, n_rows: int) -> Ints:
     return numbers.to_numpy(dtype=np.intp).clip(min=-1)
 
 
-def _overlaps(
-    method: Any, matrix: Matrix, weights: Floats | None, labels: Ints, drawn: Ints
-) -> Floats:
-    """Refit on some rows; return each cluster's best Jaccard overlap, or NaN if it is absent."""
-    rows, mass = matrix.take(drawn), None if weights is None else weights[drawn]
-    k = int(labels.max()) + 1
-    if k_parameter(method) and (n_distinct := count_distinct(rows.values, mass, enough=k)) < k:
+def _refit(
+    method: Any, matrix: Matrix, weights: Floats | None, k: int, rng: np.random.Generator
+) -> Ints:
+    """Cluster a resample, knowing nothing of the clusters under test but their number."""
+    method = configure(method, random_state=new_seed(rng))
+    if k_parameter(method) and (n_distinct := count_distinct(matrix.values, weights, k)) < k:
         method = configure(method, n_distinct)
-    try:
-        found = fit(method, rows, mass).labels + 1
-    except ValueError:  # Some methods refuse so few rows. That says nothing about the clusters.
-        return np.full(k, np.nan)
-    width = found.max() + 1
-    shared = np.bincount((labels[drawn] + 1) * width + found, mass, (k + 1) * width)
+    if not count_given_centers(method):
+        return fit(method, matrix, weights).labels
+    # `choose_k` may have taken those centres from the table's groups, so that step is repeated too.
+    method = without_given_centers(method)
+    own, found = fit(method, matrix, weights), survey(matrix, weights, rng)
+    better = follow_groups(method, own, found) if found.n_groups == k else None
+    return (better or own).labels
+
+
+def _overlaps(labels: Ints, found: Ints, weights: Floats | None, k: int) -> Floats:
+    """Return each cluster's best Jaccard overlap with one of those found; NaN if it is absent."""
+    width = found.max() + 2
+    shared = np.bincount((labels + 1) * width + found + 1, weights, (k + 1) * width)
     table = shared.reshape(k + 1, width)
     sizes = table.sum(axis=1, keepdims=True)
     union = sizes + table.sum(axis=0) - table

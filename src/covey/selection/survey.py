@@ -5,10 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from covey.arrays import Bools, Floats, Ints
+from covey.selection.bells import check_bells
+from covey.selection.copies import Observations, observations
 from covey.selection.ladder import ladder
 from covey.selection.mixture import Mixture
-from covey.selection.points import Points
+from covey.selection.points import as_points
 from covey.selection.valleys import apartness
+from covey.table.matrix import Matrix
 
 # The evidence, in standard errors, that keeps two components apart. BIC's favourite mixture has
 # more pairs to test than ICL's, and closer ones, so it needs more.
@@ -27,13 +30,13 @@ _CORE = 0.75  # The quantile of its rows' densities that stands for a component'
 class Survey:
     """The table's distinct groups, and the lumps that a mixture can tell apart.
 
-    `memberships` is groups by observations. A group that is skewed, flat or bent takes several
-    lumps, and so do groups that overlap: `n_lumps` is never less than `n_groups`.
+    `memberships` is groups by the observations in `seen`. A group that is skewed, flat or bent
+    takes several lumps, and so do groups that overlap: `n_lumps` is never less than `n_groups`.
     `has_valley` tells whether the rows were seen to thin out, or categories to agree, anywhere.
     """
 
+    seen: Observations
     memberships: Floats
-    mass: Floats
     n_lumps: int
     has_valley: bool
 
@@ -42,21 +45,26 @@ class Survey:
         return len(self.memberships)
 
     def agreement(self, labels: Ints, *, crisp: bool = False) -> float:
-        """Return the adjusted Rand index of the labelled observations against the groups.
+        """Return the adjusted Rand index of the surveyed rows' labels against the groups.
 
         Unless `crisp`, each counts towards every group by its membership, so overlap lowers it.
         """
         shares = self.memberships == self.memberships.max(axis=0) if crisp else self.memberships
-        table = np.array([np.bincount(labels + 1, own * self.mass)[1:] for own in shares])
-        by_group, by_label = (table.sum(axis=1) ** 2).sum(), (table.sum(axis=0) ** 2).sum()
-        chance = by_group * by_label / max(table.sum() ** 2, 1e-9)
+        bins = labels[self.seen.source] + 1
+        table = np.array([np.bincount(bins, own * self.seen.mass) for own in shares])
+        by_group, n_pairs = (table.sum(axis=1) ** 2).sum(), table.sum() ** 2
+        table = table[:, 1:]  # A row with no label shares a cluster with no other.
+        by_label = (table.sum(axis=0) ** 2).sum()
+        chance = by_group * by_label / n_pairs
         return float(((table**2).sum() - chance) / max((by_group + by_label) / 2 - chance, 1e-9))
 
 
-def survey(points: Points, rng: np.random.Generator) -> Survey:
+def survey(matrix: Matrix, weights: Floats | None, rng: np.random.Generator) -> Survey:
     """Fit mixtures of every size, and join the components that nothing parts."""
+    seen = observations(matrix, weights)
+    points = as_points(seen, rng)
     if not points.numbers.size + points.levels.size:
-        return Survey(np.ones((1, len(points.mass))), points.mass, 1, has_valley=False)
+        return Survey(seen, np.ones((1, len(seen.mass))), 1, has_valley=False)
     rungs = ladder(points, rng)
     cautious, bold = max(rungs, key=lambda m: m.icl), max(rungs, key=lambda m: m.bic)
     least = np.clip(points.mass.sum() / 10, *_LEAST_ROWS) - 0.5
@@ -70,14 +78,15 @@ def survey(points: Points, rng: np.random.Generator) -> Survey:
     # How far, in log density, each component lies below a neighbour that nothing parts it from.
     heights = _heights(bold)
     below = np.where(evidence[bold] < _APART_BY_ICL, heights - heights[:, None], 0).max(axis=1)
-    # Odd shapes make the two criteria differ, or leave specks or a haze. With none of those signs
-    # the groups are close to Gaussian, and the mixture sees more than a count of rows can. That
-    # does not hold with categories, where any one that is cut in two looks like a clean split.
-    is_clean = bold is cautious and sizes.min() >= _SPECK and below.max() <= _HAZE
-    if is_clean and not points.levels.size:
-        groups = bold.memberships
+    # Where groups are close to Gaussian, the mixture sees more than a count of rows can. Odd shapes
+    # leave specks or a haze, and any one category that is cut in two looks like a clean split.
+    if sizes.min() >= _SPECK and below.max() <= _HAZE and not points.levels.size:
+        bells = check_bells(points, bold, evidence[bold] < _APART_BY_BIC + _PROOF)
+        has_valley |= bells.proven
+        if len(bold) == len(cautious) or bells.plausible:
+            groups = bold.memberships
     n_lumps = int(np.count_nonzero((sizes >= least) & (below <= _FRINGE)))
-    return Survey(groups, points.mass, max(n_lumps, len(groups)), has_valley)
+    return Survey(seen, groups, max(n_lumps, len(groups)), has_valley)
 
 
 def _join(mixture: Mixture, linked: Bools, least: float) -> Floats:

@@ -34,38 +34,20 @@ class Verdict(NamedTuple):
     reason: str
 
 
-class Saving(NamedTuple):
+class _Saving(NamedTuple):
     """The share by which the error lies below that in one lump, and whether that is evidence."""
 
     share: float = 0.0
     is_clear: bool = False
 
 
-def error_saving(method: Any, labels: Ints, seen: Observations, rng: np.random.Generator) -> Saving:
-    """Compare the observations' clusters with the method's on similar tables that are one lump."""
+def judge(method: Any, labels: Ints, found: Survey, rng: np.random.Generator) -> Verdict:
+    """Grade the clusters that the method gave the surveyed rows."""
     k = _count_clusters(labels)
-    if not k_parameter(method) or not 1 < k < count_distinct(seen.matrix.values, None, k + 1):
-        return Saving()
-    if getattr(method, "n_init", None) == "auto":  # One lump has no hidden optimum to search for.
-        method = configure(method, n_init=_STARTS)
-    weights = seen.mass if np.ptp(seen.mass) else None
-    references: list[float] = []
-    with stage("Testing the clusters", _REFERENCES) as progress:
-        for lump in islice(lumps(seen.matrix, rng), _REFERENCES):
-            references += map(_log_unexplained, scan(method, lump, weights, [k]).fits.values())
-            progress.advance()
-    if not references:
-        return Saving()
-    drop = np.mean(references) - _log_unexplained(Fit(None, seen.matrix, weights, labels))
-    bar = max(_BY_SHAPE + _BY_CHANCE / np.sqrt(seen.mass.sum()), _LEAST_Z * np.std(references))
-    return Saving(float(1 - np.exp(-drop)), bool(drop > bar))
-
-
-def grade(found: Survey, labels: Ints, saving: Saving) -> Verdict:
-    """Grade the clusters that `labels` gives the observations."""
-    k = _count_clusters(labels)
-    tighter = saving.is_clear and found.n_lumps > 1
-    if not (found.has_valley or tighter):
+    saving = _Saving()
+    if found.n_lumps > 1:  # A low error in a single lump comes from its shape.
+        saving = _error_saving(method, labels[found.seen.source], found.seen, rng)
+    if not (found.has_valley or saving.is_clear):
         return Verdict(
             "none",
             "The rows do not thin out between the clusters, and data with no clusters can be "
@@ -81,10 +63,32 @@ def grade(found: Survey, labels: Ints, saving: Saving) -> Verdict:
     )
     if found.has_valley and found.n_groups == k and agreement >= STRONG_AGREEMENT:
         return Verdict("strong", f"The clusters are separate, with few rows in doubt.{comparison}")
-    plausible = found.n_groups <= k <= found.n_lumps
-    is_fair = agreement >= FAIR_AGREEMENT or (tighter and plausible and saving.share >= FAIR_SAVING)
+    is_tight = saving.is_clear and saving.share >= FAIR_SAVING
+    is_fair = agreement >= FAIR_AGREEMENT or (is_tight and found.n_groups <= k <= found.n_lumps)
     finding = _finding(found, k, follows=found.agreement(labels, crisp=True) >= FAIR_AGREEMENT)
     return Verdict("fair" if is_fair else "weak", finding + comparison)
+
+
+def _error_saving(
+    method: Any, labels: Ints, seen: Observations, rng: np.random.Generator
+) -> _Saving:
+    """Compare the observations' clusters with the method's on similar tables that are one lump."""
+    k = _count_clusters(labels)
+    if not k_parameter(method) or not 1 < k < count_distinct(seen.matrix.values, None, k + 1):
+        return _Saving()
+    if getattr(method, "n_init", None) == "auto":  # One lump has no hidden optimum to search for.
+        method = configure(method, n_init=_STARTS)
+    weights = seen.mass if np.ptp(seen.mass) else None
+    references: list[float] = []
+    with stage("Testing the clusters", _REFERENCES) as progress:
+        for lump in islice(lumps(seen.matrix, rng), _REFERENCES):
+            references += map(_log_unexplained, scan(method, lump, weights, [k]).fits.values())
+            progress.advance()
+    if not references:
+        return _Saving()
+    drop = np.mean(references) - _log_unexplained(Fit(None, seen.matrix, weights, labels))
+    bar = max(_BY_SHAPE + _BY_CHANCE / np.sqrt(seen.mass.sum()), _LEAST_Z * np.std(references))
+    return _Saving(float(1 - np.exp(-drop)), bool(drop > bar))
 
 
 def _finding(found: Survey, k: int, *, follows: bool) -> str:
