@@ -158,8 +158,9 @@ def test_an_unreachable_scheduler_is_named(covey_command, table, monkeypatch):
     assert f"Cannot reach a Dask scheduler at {address}" in result.err
 
 
-def test_a_missing_extra_is_named(table):
-    code = "import sys; sys.modules['distributed'] = None; from covey.cli.main import main; main()"
+@pytest.mark.parametrize("package", ["dask", "distributed"])
+def test_a_missing_extra_is_named(table, package):
+    code = f"import sys; sys.modules['{package}'] = None; from covey.cli.main import main; main()"
     result = subprocess.run(
         [sys.executable, "-c", code, "analyze", "parts"], capture_output=True, text=True
     )

@@ -110,8 +110,11 @@ def test_sampling_does_not_miss_ten_rows_among_a_hundred_thousand():
         assert adjusted_rand_score(groups, KMeans(3, random_state=seed).fit_predict(X)) == 1
 
 
-def test_a_centre_that_attracts_nothing_moves_to_the_farthest_row():
-    model = KMeans(3, init=[[0], [10], [1000]]).fit([[0], [1], [10], [11], [15]])
+@pytest.mark.parametrize("algorithm", ALGORITHMS.values())
+def test_a_centre_that_attracts_nothing_moves_to_the_farthest_row(algorithm):
+    model = KMeans(3, init=[[0], [10], [1000]], algorithm=algorithm).fit(
+        [[0], [1], [10], [11], [15]]
+    )
     assert_array_equal(model.labels_, [0, 0, 1, 1, 2])
 
 
@@ -137,6 +140,7 @@ def test_tol_stops_where_scikit_learn_does():
     assert_allclose(ours.cluster_centers_, theirs.cluster_centers_)
 
 
-def test_values_too_large_to_square_are_refused():
-    with pytest.raises(CoveyError, match="too large"):
-        KMeans(2).fit([[1e200], [-1e200], [0], [3e200]])
+@pytest.mark.parametrize(("unit", "message"), [(1e200, "too large"), (1e-200, "too small")])
+def test_values_that_cannot_be_squared_are_refused(unit, message):
+    with pytest.raises(CoveyError, match=message):
+        KMeans(2, random_state=0).fit(np.array([[1], [-1], [0], [3]]) * unit)

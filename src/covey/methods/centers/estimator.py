@@ -54,9 +54,9 @@ class CenterClusterer(RowPasser):
         start = None if isinstance(self.init, str) else self._given_start(rows.dtype)
         centers = self._find_centers(rows, start)
         fit = errors(rows, centers, self._space)
-        self._check_finite(fit.within, rows)
         order = largest_first(fit.sizes) if start is None else np.arange(len(centers))
         self.cluster_centers_, self._tie_order = centers[order], np.argsort(order)
+        self._check_range(fit.within, rows)
         self.sizes_ = (
             fit.sizes[order] if sample_weight is not None else fit.sizes[order].astype(np.intp)
         )

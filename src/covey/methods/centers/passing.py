@@ -76,9 +76,13 @@ class RowPasser(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Clusterer):
     def _as_distance(self, costs: Floats) -> Floats:
         return np.sqrt(costs)
 
-    def _check_finite(self, errors: Floats, rows: Rows) -> None:
+    def _check_range(self, errors: Floats, rows: Rows) -> None:
+        """Refuse a fit whose squared distances overflowed, or all vanished."""
         if not np.isfinite(errors).all():
             raise CoveyError(f"The values are too large to square in {rows.dtype}. Rescale them.")
+        widest = np.ptp(self._centers, axis=0).max()
+        if 0 < widest < np.sqrt(np.finfo(rows.dtype).tiny):
+            raise CoveyError(f"The values are too small to square in {rows.dtype}. Rescale them.")
 
     @property
     def _n_features_out(self) -> int:

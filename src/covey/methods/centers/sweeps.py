@@ -9,7 +9,7 @@ from covey.compute.jit import helper, kernel, unsigned
 from covey.compute.progress import stage
 from covey.compute.rows import LocalRows
 from covey.methods.centers.assign import assign
-from covey.methods.centers.lloyd import Descent
+from covey.methods.centers.lloyd import Descent, lloyd
 from covey.methods.centers.place import nearest
 from covey.methods.centers.space import Space, row_cost
 from covey.methods.centers.totals import Totals, add_row, recenter, recenter_all
@@ -47,10 +47,13 @@ class _Partition:
 
     def __init__(self, rows: LocalRows, centers: Floats, space: Space) -> None:
         self.rows, self.space = rows, space
-        self.labels, self.alternatives, _, _ = nearest(rows, centers, space)
-        self.totals = Totals(*map(np.copy, assign(rows, centers, space)))
-        self.centers = centers.astype(np.float64)
-        recenter_all(self.centers, self.totals, space)
+        for _attempt in range(len(centers)):
+            self.totals = Totals(*map(np.copy, assign(rows, centers, space)))
+            self.centers = centers.astype(np.float64)
+            self.labels, self.alternatives, _, _ = nearest(rows, centers, space)
+            if not recenter_all(self.centers, self.totals, space):
+                break
+            centers = lloyd(rows, centers, space, 1).centers  # That refills an empty cluster.
 
     def sweep(self, sweep_block: Callable[..., int], *options: bool) -> int:
         """Visit every row in order, a block at a time, and return how many moved."""

@@ -32,7 +32,8 @@ class FuzzyDescent(NamedTuple):
 
 def descend(rows: Rows, start: Floats, origin: Floats, m: float, stop: Stop) -> FuzzyDescent:
     """Run from `start`. A leap that raises the objective gives way to a plain step."""
-    noise = 8 * float(np.finfo(rows.dtype).eps)
+    resolution = float(np.finfo(rows.dtype).eps)
+    noise = 8 * resolution
     tol = stop.tol and max(stop.tol, noise)
     path = Path(start.size)
     centers: Floats = start.astype(np.float64)
@@ -49,7 +50,9 @@ def descend(rows: Rows, start: Floats, origin: Floats, m: float, stop: Stop) -> 
             if stop.watch == "objective":
                 converged = abs(step.objective - after.objective) <= tol * step.objective
             else:  # Less what the centres are too large to resolve.
-                moves = np.maximum(np.abs(after.centers - guess) - noise * np.abs(guess), 0).ravel()
+                moves = np.maximum(
+                    np.abs(after.centers - guess) - resolution * np.abs(guess), 0
+                ).ravel()
                 converged = float(moves @ moves) <= (tol * after.radius) ** 2
             centers, step = guess, after
             progress.advance()

@@ -61,6 +61,7 @@ class SelfOrganizingMap(RowPasser):
     learning_rate : (start, end), default=(0.05, 0.01)
         For online training.
     init : {"pca", "sample"} or array of shape (n_units, n_columns), default="pca"
+        "sample", or "random", draws the codes from the rows.
     grouping : {"kmeans", "ward"}, default="kmeans"
     weight_units : bool, default=True
         Group the units with their counts as weights.
@@ -151,7 +152,7 @@ class SelfOrganizingMap(RowPasser):
         counts, distances, torn = rows.add_up(
             quality_step, self.codebook_, self._space, grid.neighbors
         )
-        self._check_finite(distances, rows)
+        self._check_range(distances, rows)
         self.unit_counts_ = counts if sample_weight is not None else counts.astype(np.intp)
         self.unit_errors_ = distances / np.where(counts > 0, counts, np.nan)
         self.quantization_error_ = float(distances.sum() / counts.sum())
@@ -224,7 +225,7 @@ class SelfOrganizingMap(RowPasser):
         if self.n_clusters is not None:
             check_count("n_clusters", self.n_clusters)
         if isinstance(self.init, str):
-            check_choice("init", self.init, ["pca", "sample"])
+            check_choice("init", self.init, ["pca", "sample", "random"])
 
     def _option_for_memory(self) -> str | None:
         return "mode='online'" if self.mode == "online" else None

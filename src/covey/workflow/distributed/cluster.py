@@ -6,18 +6,12 @@ from contextlib import ExitStack, contextmanager
 from functools import partial
 from typing import Any, TypeVar
 
+import dask
+import distributed
+
 from covey.compute.progress import stage
 from covey.compute.threads import thread_count
 from covey.errors import CoveyError
-
-try:
-    import dask
-    import distributed
-except ImportError as error:
-    raise CoveyError(
-        "A folder, a glob, a very large file or --scheduler needs Dask. Install Covey with its "
-        "extra: pip install '.[dask]'."
-    ) from error
 
 Result = TypeVar("Result")
 
