@@ -189,3 +189,8 @@ def test_lost_decimal_points_are_named_and_leave_the_clusters_nearly_as_they_wer
     assert found.outliers[rows].all()
     assert "956666666666667 in row 143" in " ".join(found.notes)
     assert agreement(found.labels, covey.analyze(sound, k=3).labels.astype(int)) > 0.9
+
+
+def test_an_analysis_can_be_pickled():
+    analysis = covey.analyze(data_path("penguins.csv"), k=3)
+    assert pickle.loads(pickle.dumps(analysis)).labels.equals(analysis.labels)

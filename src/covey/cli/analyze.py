@@ -19,6 +19,7 @@ from covey.workflow.analysis import Analysis
 from covey.workflow.analyze import analyze_source
 
 _COLUMNS_SHOWN = 5
+_LEAST_IMPORTANCE = 0.01
 
 
 def run(given: SimpleNamespace) -> None:
@@ -78,8 +79,10 @@ def _show_summary(analysis: Analysis, files: dict[str, Path]) -> None:
             accuracy = f"precision {cluster.precision:.0%}, recall {cluster.recall:.0%}"
             say(f"{cluster.rule} ({accuracy})", indent=digits + 2)
     show()
-    strongest = list(analysis.profile.importance.head(_COLUMNS_SHOWN).items())
-    say(f"Separated most by: {listed(strongest, lambda pair: f'{pair[0]} ({pair[1]:.2f})')}")
+    importance = analysis.profile.importance
+    strongest = list(importance[importance >= _LEAST_IMPORTANCE].head(_COLUMNS_SHOWN).items())
+    if strongest:
+        say(f"Separated most by: {listed(strongest, lambda pair: f'{pair[0]} ({pair[1]:.2f})')}")
     say(f"Wrote {', '.join(map(str, files.values()))}")
 
 

@@ -22,7 +22,9 @@ ModelFile = Annotated[Path, Argument(metavar="MODEL", help="A model.json from 'c
 Sheet = Annotated[
     str | None, Option(metavar="NAME", help="A sheet's name, or its position from 0.")
 ]
-Sep = Annotated[str | None, Option(metavar="CHAR", help="The separator, such as ';' or 'tab'.")]
+Sep = Annotated[
+    str | None, Option(metavar="CHAR", help="The separator, such as ';', 'tab' or 'whitespace'.")
+]
 Encoding = Annotated[str | None, Option(metavar="NAME", help="The encoding, such as cp1252.")]
 Decimal = Annotated[str | None, Option(metavar="CHAR", help="The decimal mark: '.' or ','.")]
 Header = Annotated[

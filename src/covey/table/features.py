@@ -41,6 +41,7 @@ class Prepared:
 
     `table` is the typed table, with numbers in each column that was given that role.
     `general_notes` are those of `notes` that name no row and quote no cell.
+    `with_far_cluster` names the columns whose spread leaves out the distance to a far cluster.
     """
 
     table: pd.DataFrame
@@ -52,6 +53,7 @@ class Prepared:
     fit_rows: Bools
     notes: list[str]
     general_notes: list[str]
+    with_far_cluster: set[Hashable]
 
 
 def prepare(
@@ -96,7 +98,9 @@ def prepare(
     if matrix.has_blanks:
         fit_rows &= ~np.isnan(matrix.values).all(axis=1)
     all_notes = [*notes, *_order_notes(names, assigned), *cell_notes, *row_notes]
-    return Prepared(table, matrix, encoder, assigned, outliers, weights, fit_rows, all_notes, notes)
+    return Prepared(
+        table, matrix, encoder, assigned, outliers, weights, fit_rows, all_notes, notes, set(bulks)
+    )
 
 
 def _counted(table: pd.DataFrame, weights: Floats | None) -> pd.DataFrame:

@@ -19,7 +19,7 @@ class Limit(NamedTuple):
             )
 
 
-FILE_BYTES = Limit(4 * 10**9, "bytes", "Use a sample, or give a Dask table to an estimator.")
+FILE_BYTES = Limit(4 * 10**9, "bytes", "Split it into several files, and give their glob.")
 WORKBOOK_BYTES = Limit(10**9, "bytes when unpacked", "Save the table as CSV or Parquet.")
 SHEET_CELLS = Limit(10**8, "cells", "Clear any stray cells far from the table, or save it as CSV.")
 COLUMNS = Limit(20_000, "columns", "Give each record a row, and each measurement a column.")

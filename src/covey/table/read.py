@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -147,10 +148,14 @@ def _open(
 def _from_grid(grid: Grid, header: Header, conventions: Conventions) -> Source:
     cells, notes = extract_table(grid, header, conventions.expected.names)
     rows, cells = cells.index, cells.reset_index(drop=True)
-    name_row = _identified(lambda position: grid.name_row(rows[position]), cells)
+    name_row = _identified(partial(_name_in_grid, grid, rows), cells)
     usual = _USUAL_DECIMAL.get(grid.separator or "")
     table, typing_notes = type_table(cells, name_row, replace(conventions, usual_decimal=usual))
     return Source(table, cells, notes + typing_notes, name_row, is_workbook=grid.separator is None)
+
+
+def _name_in_grid(grid: Grid, rows: pd.Index, position: int) -> str:
+    return grid.name_row(rows[position])
 
 
 def _from_frame(data: Any, conventions: Conventions) -> Source:

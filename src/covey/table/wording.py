@@ -1,6 +1,7 @@
 """Counts, lists and rows as notes and messages word them."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -33,14 +34,21 @@ def quoted(text: str) -> str:
 
 def name_by_index(index: pd.Index) -> RowNamer:
     """Name rows by their labels, or count them from 1 if they have none of their own."""
-    if index.equals(pd.RangeIndex(len(index))):
-        return lambda position: f"row {position + 1}"
-    return lambda position: f"row {index[position]}"
+    return partial(_by_label, None if index.equals(pd.RangeIndex(len(index))) else index)
 
 
 def with_identifier(name_row: RowNamer, identifier: pd.Series) -> RowNamer:
     """Add a row's identifier to its name, as in ``line 8 (id 00085)``."""
-    return lambda position: f"{name_row(position)} ({identifier.name} {identifier.iloc[position]})"
+    return partial(_with_identifier, name_row, identifier)
+
+
+# Not lambdas, so that an analysis can be pickled.
+def _by_label(index: pd.Index | None, position: int) -> str:
+    return f"row {position + 1 if index is None else index[position]}"
+
+
+def _with_identifier(name_row: RowNamer, identifier: pd.Series, position: int) -> str:
+    return f"{name_row(position)} ({identifier.name} {identifier.iloc[position]})"
 
 
 def distinct_names(names: Iterable[Any], taken: Iterable[Any] = ()) -> list[Any]:

@@ -33,6 +33,8 @@ def scaled_on_every_row(plan: Plan, parts: list[Part]) -> Plan:
         shift, factor = whole.mean[0], whole.deviation[0]
         if scale == "range":
             shift, factor = min(lows), max(highs) - min(lows)
+        elif feature.name in plan.prepared.with_far_cluster:
+            factor = 1
         if feature.column.kind != "category" and factor > 0:
             center, spread = feature.center + shift * feature.spread, feature.spread * factor
             features[j] = replace(feature, center=float(center), spread=float(spread))
