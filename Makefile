@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint bounds bench quality scale width gallery api
+.PHONY: demo test lint bounds bench quality scale limits width gallery api
 
 demo: $(VENV)/.ready
 	$(BIN)/covey analyze examples/data/customers.csv --overwrite
@@ -29,6 +29,9 @@ quality: $(VENV)/.ready
 
 scale: $(VENV)/.ready
 	$(BIN)/python -m benchmarks.scale
+
+limits: $(VENV)/.ready
+	$(BIN)/python -m benchmarks.limits
 
 width: $(VENV)/.ready
 	$(BIN)/python -m benchmarks.width

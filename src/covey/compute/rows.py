@@ -1,5 +1,6 @@
 """The block runner: one pass over a table's rows, with the same bits on any number of threads."""
 
+import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from copy import copy
@@ -115,8 +116,20 @@ class LocalRows(Rows):
         return run_each(lambda block: step(block, *arguments), self.blocks, self.n_jobs)
 
     def per_row(self, step: Step, *arguments: Any) -> Arrays:
-        results = self.map_blocks(step, *arguments)
-        return tuple(np.concatenate(parts) for parts in zip(*results, strict=True))
+        joined: list[Any] = []
+        allocating = threading.Lock()
+
+        def fill(numbered: tuple[int, Block]) -> None:
+            number, block = numbered
+            parts, start = step(block, *arguments), number * len(self.blocks[0].values)
+            with allocating:  # Only a result tells the arrays' types and widths.
+                if not joined:
+                    joined.extend(np.empty((self.n_rows, *p.shape[1:]), p.dtype) for p in parts)
+            for whole, part in zip(joined, parts, strict=True):
+                whole[start : start + len(part)] = part
+
+        run_each(fill, list(enumerate(self.blocks)), self.n_jobs)
+        return tuple(joined)
 
     def sample(self, size: int, rng: np.random.Generator) -> "LocalRows":
         if size >= self.n_rows:
