@@ -255,3 +255,8 @@ def test_the_usual_rows_of_tight_groups_of_categories_are_not_taken_for_copies(r
     codes = np.where(rng.random(usual.shape) < 0.95, usual, rng.integers(4, size=usual.shape))
     selection = quick(pd.DataFrame(codes).astype(str))
     assert (selection.best_k, selection.verdict) == (4, "strong")
+
+
+def test_no_index_votes_for_a_k_that_was_not_tried(rng):
+    for _ in range(3):
+        assert set(quick(rng.standard_normal((90, 3)), ks=[2, 5, 9]).votes) <= {2, 5, 9}

@@ -168,4 +168,5 @@ def _vote(rule: Rule, shared: Statistics, ks: list[int], values: Floats) -> int 
     value_at = dict(zip(ks, values, strict=True))
     curve = np.array([value_at.get(k, np.nan) for k in span])
     scores = rule.score(curve, [Partition(shared, k) for k in span])
+    scores[~np.isin(span, ks)] = np.nan
     return None if np.isnan(scores).all() else span[np.nanargmax(scores)]

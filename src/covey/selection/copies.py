@@ -23,6 +23,12 @@ class Observations(NamedTuple):
     source: Ints
 
 
+def each_row(matrix: Matrix, weights: Floats | None) -> Observations:
+    """Take the rows as they are, for a fit that tests nothing."""
+    mass = np.ones(len(matrix)) if weights is None else weights / weights.mean()
+    return Observations(matrix, mass, np.arange(len(matrix)))
+
+
 def observations(matrix: Matrix, weights: Floats | None) -> Observations:
     """Reduce rows of positive weight to the evidence that they hold.
 

@@ -28,6 +28,13 @@ class Points(NamedTuple):
     levels: Ints
     mass: Floats
 
+    @property
+    def is_empty(self) -> bool:
+        return not (self.numbers.size or self.levels.size)
+
+    def take(self, rows: Ints) -> "Points":
+        return Points(self.numbers[rows], self.levels[rows], self.mass[rows])
+
 
 def as_points(seen: Observations, rng: np.random.Generator) -> Points:
     """Make a point of each observation, leaving out the columns that cannot bear on clusters."""

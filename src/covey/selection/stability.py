@@ -13,7 +13,9 @@ from covey.explain.shown import Summarized
 from covey.explain.summary import Summary
 from covey.methods.checks import count_distinct, make_rng
 from covey.metrics.sampling import sample_within
+from covey.selection.copies import each_row
 from covey.selection.fitting import (
+    Fit,
     configure,
     count_given_centers,
     fit,
@@ -22,9 +24,10 @@ from covey.selection.fitting import (
     read_for,
     without_given_centers,
 )
+from covey.selection.ladder import mixture_of_size
+from covey.selection.points import Points, as_points
 from covey.selection.restart import follow_groups
-from covey.selection.survey import survey
-from covey.table.matrix import Matrix
+from covey.selection.survey import Survey
 from covey.table.weights import check_weights
 
 WORDS = {"highly stable": 0.85, "stable": 0.75, "doubtful": 0.6, "unstable": 0.0}
@@ -107,17 +110,11 @@ def stability(
     # Rows in no cluster stay in the resamples, where they may come to join one.
     strata = labels + 1 if weights is None else np.where(weights > 0, labels + 1, -1)
     rows = sample_within(strata, MOST_ROWS if k_parameter(method) else len(matrix), rng)
-    k, overlaps = int(labels.max()) + 1, []
+    sample = Fit(None, matrix.take(rows), None if weights is None else weights[rows], labels[rows])
+    resampler, overlaps = _Resampler(method, sample, int(labels.max()) + 1, rng), []
     with stage("Resampling", n_resamples) as progress:
         for _ in range(n_resamples):
-            drawn = np.unique(rng.choice(rows, len(rows)))
-            mass = None if weights is None else weights[drawn]
-            try:
-                found = _refit(method, matrix.take(drawn), mass, k, rng)
-            except ValueError:  # A refusal of so few rows says nothing about the clusters.
-                overlaps.append(np.full(k, np.nan))
-            else:
-                overlaps.append(_overlaps(labels[drawn], found, mass, k))
+            overlaps.append(resampler.next_overlaps())
             progress.advance()
     notes = []
     if len(rows) < np.count_nonzero(strata >= 0):
@@ -136,20 +133,44 @@ def _read_labels(labels: Any, n_rows: int) -> Ints:
     return numbers.to_numpy(dtype=np.intp).clip(min=-1)
 
 
-def _refit(
-    method: Any, matrix: Matrix, weights: Floats | None, k: int, rng: np.random.Generator
-) -> Ints:
-    """Cluster a resample, knowing nothing of the clusters under test but their number."""
-    method = configure(method, random_state=new_seed(rng))
-    if k_parameter(method) and (n_distinct := count_distinct(matrix.values, weights, k)) < k:
-        method = configure(method, n_distinct)
-    if not count_given_centers(method):
-        return fit(method, matrix, weights).labels
-    # `choose_k` may have taken those centres from the table's groups, so that step is repeated too.
-    method = without_given_centers(method)
-    own, found = fit(method, matrix, weights), survey(matrix, weights, rng)
-    better = follow_groups(method, own, found) if found.n_groups == k else None
-    return (better or own).labels
+class _Resampler:
+    """Clusters resamples, knowing nothing of the clusters under test but their number.
+
+    Starting centres are dropped. `choose_k` may have taken them from a mixture, so in their place
+    each resample gets a mixture of its own, from which the method can start again.
+    """
+
+    def __init__(self, method: Any, tested: Fit, k: int, rng: np.random.Generator) -> None:
+        self._method, self._tested, self._k, self._rng = method, tested, k, rng
+        self._points: Points | None = None
+        if count_given_centers(method):
+            self._method = without_given_centers(method)
+            points = as_points(each_row(tested.matrix, tested.weights), rng)
+            self._points = None if points.is_empty else points
+
+    def next_overlaps(self) -> Floats:
+        n_rows, weights = len(self._tested.labels), self._tested.weights
+        drawn = np.unique(self._rng.choice(n_rows, n_rows))
+        weights = None if weights is None else weights[drawn]
+        try:
+            found = self._refit(drawn, weights)
+        except ValueError:  # A refusal of so few rows says nothing about the clusters.
+            return np.full(self._k, np.nan)
+        return _overlaps(self._tested.labels[drawn], found.labels, weights, self._k)
+
+    def _refit(self, drawn: Ints, weights: Floats | None) -> Fit:
+        matrix, k = self._tested.matrix.take(drawn), self._k
+        method = configure(self._method, random_state=new_seed(self._rng))
+        if k_parameter(method) and (n_distinct := count_distinct(matrix.values, weights, k)) < k:
+            method = configure(method, n_distinct)
+        own = fit(method, matrix, weights)
+        if self._points is None:
+            return own
+        mixture = mixture_of_size(self._points.take(drawn), k, self._rng)
+        if len(mixture) != own.n_clusters:
+            return own
+        groups = Survey(each_row(matrix, weights), mixture.memberships, k, has_valley=False)
+        return follow_groups(method, own, groups) or own
 
 
 def _overlaps(labels: Ints, found: Ints, weights: Floats | None, k: int) -> Floats:

@@ -63,7 +63,7 @@ def survey(matrix: Matrix, weights: Floats | None, rng: np.random.Generator) -> 
     """Fit mixtures of every size, and join the components that nothing parts."""
     seen = observations(matrix, weights)
     points = as_points(seen, rng)
-    if not points.numbers.size + points.levels.size:
+    if points.is_empty:
         return Survey(seen, np.ones((1, len(seen.mass))), 1, has_valley=False)
     rungs = ladder(points, rng)
     cautious, bold = max(rungs, key=lambda m: m.icl), max(rungs, key=lambda m: m.bic)
