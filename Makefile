@@ -1,6 +1,8 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+# These variables would pin OpenBLAS, and so the peers, to older and slower code.
+BENCH := env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE $(BIN)/python
 
 .PHONY: demo test lint bounds bench quality scale limits width gallery api
 
@@ -22,19 +24,19 @@ bounds: $(VENV)/.ready
 	NUMBA_BOUNDSCHECK=1 NUMBA_CACHE_DIR="$$cache" $(BIN)/pytest -n auto --dist loadfile -m kernels
 
 bench: $(VENV)/.peers
-	$(BIN)/python -m benchmarks $(ONLY)
+	$(BENCH) -m benchmarks $(ONLY)
 
 quality: $(VENV)/.ready
-	$(BIN)/python -m benchmarks.quality
+	$(BENCH) -m benchmarks.quality
 
 scale: $(VENV)/.ready
-	$(BIN)/python -m benchmarks.scale
+	$(BENCH) -m benchmarks.scale
 
 limits: $(VENV)/.ready
-	$(BIN)/python -m benchmarks.limits
+	$(BENCH) -m benchmarks.limits
 
 width: $(VENV)/.ready
-	$(BIN)/python -m benchmarks.width
+	$(BENCH) -m benchmarks.width
 
 api: $(VENV)/.ready
 	$(BIN)/python docs/build_api.py

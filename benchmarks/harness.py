@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 SECONDS_EACH = 4.0
 MOST_ROUNDS = 25
 SHORT_SECONDS = 0.05
-LONG_SECONDS = 8.0
+LONG_SECONDS = 15.0
 
 
 class PeerAbsentError(Exception):
