@@ -21,7 +21,7 @@ def name(page):
     return page.relative_to(PROJECT).as_posix()
 
 
-@pytest.mark.parametrize("page", filter(examples, PAGES), ids=name)
+@pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=name)
 def test_examples_run_top_to_bottom(page, tmp_path, monkeypatch):
     shutil.copytree(PROJECT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
