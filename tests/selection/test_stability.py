@@ -36,8 +36,9 @@ def test_a_small_cluster_is_in_the_sample_of_a_large_table(blobs):
     assert "2,000 rows" in result.notes[0]
 
 
-def test_a_resample_may_hold_fewer_rows_than_clusters():
-    assert stability([[0], [5], [9]], KMeans(3)).jaccard.tolist() == [1, 1, 1]
+@pytest.mark.parametrize("init", ["k-means++", [[0], [5], [9]]])
+def test_a_resample_may_hold_fewer_rows_than_clusters(init):
+    assert stability([[0], [5], [9]], KMeans(3, init=init)).jaccard.tolist() == [1, 1, 1]
 
 
 def test_a_far_row_of_no_weight_takes_no_cluster(blobs):

@@ -17,9 +17,10 @@ _TREE_ROWS = 1_000
 _LEVEL_SCALE = 0.5**0.5  # A mismatch then counts as one standard deviation.
 
 
-def ladder(points: Points, rng: np.random.Generator) -> list[Mixture]:
-    """Start from a fine cut of Ward's tree, then join the closest components one pair at a time.
+def best_mixtures(points: Points, rng: np.random.Generator) -> tuple[Mixture, Mixture]:
+    """Return the best mixture by ICL, and the best by BIC.
 
+    They come from a fine cut of Ward's tree, whose closest components are joined a pair at a time.
     Coming down from too many finds small and unequal groups that a start at the right number
     misses. The top is raised when the tree hints at more groups and a mixture bears that out.
     """
@@ -31,7 +32,8 @@ def ladder(points: Points, rng: np.random.Generator) -> list[Mixture]:
     # A lopsided join can stick, with unequal covariances to fit it. A shared one evens it out.
     size = len(max(rungs, key=lambda rung: rung.bic))
     near_best = [rung for rung in rungs if size - 1 <= len(rung) <= size]
-    return rungs + [tree.mixtures.fit(rung.memberships, SHARED_FORMS) for rung in near_best]
+    evened = [tree.mixtures.fit(rung.memberships, SHARED_FORMS) for rung in near_best]
+    return max(rungs, key=lambda rung: rung.icl), max(rungs + evened, key=lambda rung: rung.bic)
 
 
 def mixture_of_size(points: Points, k: int, rng: np.random.Generator) -> Mixture:

@@ -164,7 +164,7 @@ class _Resampler:
         if k_parameter(method) and (n_distinct := count_distinct(matrix.values, weights, k)) < k:
             method = configure(method, n_distinct)
         own = fit(method, matrix, weights)
-        if self._points is None:
+        if self._points is None or len(drawn) <= k:
             return own
         mixture = mixture_of_size(self._points.take(drawn), k, self._rng)
         if len(mixture) != own.n_clusters:

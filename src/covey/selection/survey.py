@@ -7,7 +7,7 @@ import numpy as np
 from covey.arrays import Bools, Floats, Ints
 from covey.selection.bells import check_bells
 from covey.selection.copies import Observations, observations
-from covey.selection.ladder import ladder
+from covey.selection.ladder import best_mixtures
 from covey.selection.mixture import Mixture
 from covey.selection.points import as_points
 from covey.selection.valleys import apartness
@@ -65,8 +65,7 @@ def survey(matrix: Matrix, weights: Floats | None, rng: np.random.Generator) -> 
     points = as_points(seen, rng)
     if points.is_empty:
         return Survey(seen, np.ones((1, len(seen.mass))), 1, has_valley=False)
-    rungs = ladder(points, rng)
-    cautious, bold = max(rungs, key=lambda m: m.icl), max(rungs, key=lambda m: m.bic)
+    cautious, bold = best_mixtures(points, rng)
     least = np.clip(points.mass.sum() / 10, *_LEAST_ROWS) - 0.5
     evidence = {mixture: apartness(points, mixture) for mixture in {cautious, bold}}
 
