@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import redirect_stdout
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from benchmarks.harness import Race, SelfTimed
+from benchmarks.harness import Race, SelfTimed, timed
 from benchmarks.r import run_r
 from benchmarks.tables import overlapping
 from covey import SelfOrganizingMap
@@ -16,15 +16,21 @@ SIDE = 10
 # A smoother map has the lower topographic error and the higher quantisation error. Each peer ends
 # at its own point of that trade, so Covey takes the first of these settings that beats it on both.
 SETTINGS = [
-    {"n_epochs": n_epochs, "radius": radius}
-    for n_epochs in (8, 15, 30, 100)
-    for radius in (None, (2.5, 0), (2.5, 0.4), (2.5, 0.7), (3, 1), (3, 1.5), (3.5, 2.2))
+    {"n_epochs": n_epochs, "radius": (2, end)}
+    for n_epochs in (10, 20, 40, 100)
+    for end in np.linspace(0, 1, 21)
 ]
 
 
 def races() -> Iterator[Race]:
     X = overlapping(100_000, 12, 10)
-    for name, peer in {"numbasom": _numbasom, "MiniSom": _minisom, "kohonen": _kohonen}.items():
+    peers = {
+        "numbasom, 1 epoch": partial(_numbasom, n_epochs=1),
+        "numbasom, 10 epochs": partial(_numbasom, n_epochs=10),
+        "MiniSom, 1 epoch": _minisom,
+        "kohonen, 10 epochs": _kohonen,
+    }
+    for name, peer in peers.items():
         yield _race(X, name, peer)
 
 
@@ -32,16 +38,17 @@ def _race(X: np.ndarray, name: str, peer: Callable[[np.ndarray], object]) -> Rac
     def train(settings: dict) -> np.ndarray:
         return SelfOrganizingMap(shape=(SIDE, SIDE), random_state=0, **settings).fit(X).codebook_
 
-    def as_low(ours: np.ndarray, theirs: np.ndarray) -> bool:
-        return bool((_errors(X, ours) <= _errors(X, theirs)).all())
+    def as_low(codes: np.ndarray, *_: object) -> bool:
+        return bool((_errors(X, codes) <= their_errors()).all())
+
+    # The peer's errors vary from run to run, so its first answer stands for all.
+    their_errors = cache(lambda: _errors(X, timed(partial(peer, X))[0]))
 
     @cache
     def matching_settings() -> dict:
-        theirs = peer(X)
-        theirs = theirs.answer if isinstance(theirs, SelfTimed) else theirs
-        return next((each for each in SETTINGS if as_low(train(each), theirs)), {})
+        return next((each for each in SETTINGS if as_low(train(each))), {})
 
-    title = f"map of {SIDE} x {SIDE} on 100,000 x 12, to errors as low as {name}'s"
+    title = f"map of {SIDE} x {SIDE} on 100,000 x 12, to errors as low as those of {name}"
     return Race(
         title,
         lambda: train(matching_settings()),
@@ -59,11 +66,11 @@ def _errors(X: np.ndarray, codes: np.ndarray) -> np.ndarray:
     return np.array([distances.min(axis=1).mean(), (apart > 1).mean()])
 
 
-def _numbasom(X: np.ndarray) -> np.ndarray:
+def _numbasom(X: np.ndarray, n_epochs: int) -> np.ndarray:
     from numbasom import SOM
 
     with redirect_stdout(None):
-        return SOM(som_size=(SIDE, SIDE)).train(X, num_iterations=len(X))
+        return SOM(som_size=(SIDE, SIDE)).train(X, num_iterations=n_epochs * len(X))
 
 
 def _minisom(X: np.ndarray) -> np.ndarray:

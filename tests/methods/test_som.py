@@ -84,6 +84,15 @@ def test_trains_with_more_units_than_rows_and_with_blanks(mode, init):
     assert model.unit_counts_.sum() == 9
 
 
+def test_training_on_a_sample_gives_as_good_a_map():
+    X, options = overlapping(40_000, 3, 5), {"shape": (5, 5), "n_epochs": 20, "radius": (2, 0.3)}
+    sampled = SelfOrganizingMap(**options, random_state=0).fit(X)
+    start = SelfOrganizingMap(shape=(5, 5), n_epochs=1, radius=2, random_state=0).fit(X).codebook_
+    whole = SelfOrganizingMap(**options, init=start).fit(X)
+    assert_allclose(sampled.quantization_error_, whole.quantization_error_, rtol=0.01)
+    assert_allclose(sampled.training_curve_[-5:], whole.training_curve_[-5:], rtol=0.02)
+
+
 def test_empty_units_stay_within_the_data():
     X = overlapping(60, 3, 3) * np.pi
     model = SelfOrganizingMap(shape=(8, 8)).fit(X)

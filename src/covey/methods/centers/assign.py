@@ -12,10 +12,10 @@ import numpy as np
 from covey.arrays import Floats, Ints
 from covey.compute.jit import helper, kernel, unsigned
 from covey.compute.lanes import WIDTH, prefetch, sqrt, store
-from covey.compute.rows import Block, Rows
+from covey.compute.rows import Block, LocalRows, Rows
 from covey.compute.tiles import aligned_empty, gather_tile, nearest_two
 from covey.methods.centers.space import Space, row_cost, tile_costs
-from covey.methods.centers.totals import Totals, add_row
+from covey.methods.centers.totals import Totals, add_row, recenter
 from covey.methods.centers.wide import (
     WideBounds,
     confirmed_slack,
@@ -28,7 +28,7 @@ from covey.methods.centers.wide import (
 # whose rounding would linger in the sums. They then start again from zero.
 _LEAP = 1000
 _CACHE_LINE = 64
-_AHEAD = 2 * WIDTH
+_AHEAD, _WIDE_AHEAD = 2 * WIDTH, 4  # How many rows ahead to fetch.
 _EPSILON = {4: float(np.finfo(np.float32).eps), 8: float(np.finfo(np.float64).eps)}
 
 
@@ -53,20 +53,39 @@ def assigned_labels(rows: Rows, centers: Floats, space: Space) -> Ints:
     return rows.per_row(_labels_step, centers, space)[0]
 
 
+def run_ahead(
+    rows: Rows, centers: Floats, space: Space, most_moves: int, least_shift: float
+) -> tuple[Totals, int]:
+    """Like `assign`, but on a small table first make up to `most_moves` of Lloyd's moves.
+
+    There a pass is quicker than a call from Python. The moves change `centers` in place, and stop
+    before one that would shift them by `least_shift` or less, or leave a cluster empty.
+    """
+    if isinstance(rows, LocalRows) and len(rows.blocks) == 1:
+        return _pass_over(rows.blocks[0], centers, space, most_moves, least_shift)
+    return assign(rows, centers, space), 0
+
+
 def _assign_step(block: Block, centers: Floats, space: Space) -> Totals:
+    return _pass_over(block, centers, space, 0, 0.0)[0]
+
+
+def _labels_step(block: Block, centers: Floats, space: Space) -> tuple[Ints]:
+    _assign_step(block, centers, space)
+    return (block.memo["assign"][1].labels,)
+
+
+def _pass_over(
+    block: Block, centers: Floats, space: Space, most_moves: int, least_shift: float
+) -> tuple[Totals, int]:
     known_space, bounds, wide, totals = block.memo.get("assign", (None,) * 4)
     if known_space is not space or len(bounds.centers) != len(centers):
         bounds, totals = _no_bounds(block.values, centers), Totals.zeros(len(centers), space)
         wide = wide_bounds(block.values, len(centers), space)
         block.memo["assign"] = space, bounds, wide, totals
     margin = (centers.shape[1] + 8) * _EPSILON[centers.itemsize]
-    _assign_block(block.values, block.weights, centers, space, bounds, wide, totals, margin)
-    return totals
-
-
-def _labels_step(block: Block, centers: Floats, space: Space) -> tuple[Ints]:
-    _assign_step(block, centers, space)
-    return (block.memo["assign"][1].labels,)
+    state, limits = (bounds, wide, totals), (most_moves, float(least_shift))
+    return totals, _passes(block.values, block.weights, centers, space, *state, margin, *limits)
 
 
 def _no_bounds(values: Floats, centers: Floats) -> Bounds:
@@ -82,6 +101,48 @@ def _no_bounds(values: Floats, centers: Floats) -> Bounds:
 
 
 @kernel
+def _passes(
+    values: Floats,
+    weights: Floats,
+    centers: Floats,
+    space: Space,
+    bounds: Bounds,
+    wide: WideBounds | None,
+    totals: Totals,
+    margin: float,
+    most_moves: int,
+    least_shift: float,
+) -> int:
+    n_moves = 0
+    while True:
+        _assign_block(values, weights, centers, space, bounds, wide, totals, margin)
+        if n_moves == most_moves or not _move_on(
+            centers, bounds.centers, totals, space, least_shift
+        ):
+            return n_moves
+        n_moves += 1
+
+
+@helper
+def _move_on(
+    centers: Floats, before: Floats, totals: Totals, space: Space, least_shift: float
+) -> bool:
+    """Move the centres, or put them back and return False if Python must see this move."""
+    shift, occupied = 0.0, True
+    for c in range(len(centers)):
+        occupied &= recenter(centers, unsigned(c), totals, space)
+        for j in range(centers.shape[1]):
+            gap = np.float64(centers[c, j]) - before[c, j]
+            shift += gap * gap
+    if occupied and shift > least_shift:
+        return True
+    for c in range(len(centers)):
+        for j in range(centers.shape[1]):
+            centers[c, j] = before[c, j]
+    return False
+
+
+@helper
 def _assign_block(
     values: Floats,
     weights: Floats,
@@ -179,7 +240,7 @@ def _drop_confirmed(
     """Shorten the list of doubtful rows to those that the tighter bounds cannot vouch for."""
     kept = 0
     for i in range(count):
-        ahead = bounds.doubtful[min(i + 2, count - 1)]
+        ahead = bounds.doubtful[min(i + _WIDE_AHEAD, count - 1)]
         _fetch_row(values, ahead)
         _fetch_row(wide.lower, ahead)
         row = bounds.doubtful[i]

@@ -8,7 +8,7 @@ import numpy as np
 from covey.arrays import Floats
 from covey.compute.progress import stage
 from covey.compute.rows import Rows
-from covey.methods.centers.assign import assign
+from covey.methods.centers.assign import run_ahead
 from covey.methods.centers.medians import Medians
 from covey.methods.centers.place import errors, farthest
 from covey.methods.centers.space import ABSOLUTE, Space
@@ -36,10 +36,13 @@ def lloyd(
     `after_step(before, after)` sees each move.
     """
     medians = Medians(rows, space) if not space.plain and ABSOLUTE in space.terms else None
+    n_iter, centers = 0, centers.copy()
     with stage("Moving the centres") as progress:
-        for n_iter in range(1, max_iter + 1):
+        while n_iter < max_iter:
+            unseen = 0 if medians or after_step else max_iter - n_iter - 1
+            totals, n_moves = run_ahead(rows, centers, space, unseen, least_shift)
+            n_iter += n_moves + 1
             before, centers = centers, centers.copy()
-            totals = assign(rows, before, space)
             if medians:
                 medians.update(before, centers)
             if recenter_all(centers, totals, space):

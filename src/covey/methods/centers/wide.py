@@ -20,6 +20,7 @@ from covey.compute.lanes import (
     full,
     load,
     minimum,
+    positions,
     smallest,
     sqrt,
     store,
@@ -85,10 +86,10 @@ def confirmed_slack(wide: WideBounds, values: Floats, row: int, label: int, spac
     margin = (values.shape[1] + 8) * _EPSILON
     noise = 4 * _EPSILON * _distance(wide, n_clusters) + _TINY
     own = _distance(wide, label) * (1 + 2 * margin) + noise
-    wide.lower[row, label] = np.inf
     n_suspects, others = 0, full(np.inf, wide.lower)
     for first in range(0, n_clusters, WIDTH):
         lower = load(wide.lower, (row, first)) - load(wide.rounded_paths, first)
+        lower = where(positions(lower) == label - first, np.inf, lower)
         others = minimum(others, where(lower > own, lower, np.inf))
         suspects = bits(lower <= own)
         while suspects:

@@ -16,6 +16,7 @@ from covey.methods.som.grid import Grid
 from covey.methods.som.neighborhood import nearness, padded_distances
 from covey.methods.som.passes import quality_step
 
+_SAMPLED_SHARE = 0.9
 _LAST_RADIUS = 0.1
 _TEARING_RADIUS = 0.6  # Above it, neighbours pull each other too hard to part.
 _MOST_TORN = 0.24
@@ -29,41 +30,47 @@ class Training(NamedTuple):
     last_radius: float
 
 
-def train_batch(
-    rows: Rows,
-    codes: Floats,
-    space: Space,
-    grid: Grid,
-    radii: Floats,
-    gaussian: bool,
-    guarded: bool,
-) -> Training:
-    """Run an epoch at each radius.
+class Schedule(NamedTuple):
+    """Each epoch's radius, and the shape of the neighbourhood.
 
     A small radius lets the codes fit the rows closely, but tears the map. If `guarded`, the radius
     stops shrinking once the topographic error reaches about a quarter.
     """
-    first_error = errors(rows, codes, space).within.sum()
-    distances, changing_parts, least_radius = padded_distances(grid), [], 0.0
-    with stage("Training the map", len(radii)) as progress:
-        for radius in radii:
-            if guarded and not least_radius and radius < _TEARING_RADIUS:
-                counts, _, torn = rows.add_up(quality_step, codes, space, grid.neighbors)
+
+    radii: Floats
+    gaussian: bool
+    guarded: bool
+
+
+def train_batch(
+    rows: Rows, sample: Rows, codes: Floats, space: Space, grid: Grid, schedule: Schedule
+) -> Training:
+    """Put the map in order on `sample`, which may be `rows` itself, and finish on every row."""
+    n_epochs = len(schedule.radii)
+    n_on_sample = int(_SAMPLED_SHARE * n_epochs)
+    distances, squared_errors, least_radius = padded_distances(grid), np.empty(n_epochs), 0.0
+    with stage("Training the map", n_epochs) as progress:
+        for epoch, radius in enumerate(schedule.radii):
+            current = sample if epoch < n_on_sample else rows
+            if schedule.guarded and not least_radius and radius < _TEARING_RADIUS:
+                counts, _, torn = current.add_up(quality_step, codes, space, grid.neighbors)
                 least_radius = radius if torn > _MOST_TORN * counts.sum() else 0.0
-            totals = assign(rows, codes, space)
+            totals = assign(current, codes, space)
             present, offsets = totals.present, codes - space.origin
             sums = np.where(present > 0, totals.sums, 0)  # An emptied unit may hold rounding.
-            # The error is this plus the rows' own squares, which never change.
-            changing_parts.append((offsets * (present * offsets - 2 * sums)).sum())
-            held = np.hstack([sums, present])
-            felt = np.zeros((held.shape[1], distances.shape[1]))
-            _spread(held, distances, max(radius, least_radius), gaussian, felt)
+            # The error is this plus the rows' own squares, so those are measured only once.
+            changing = (offsets * (present * offsets - 2 * sums)).sum()
+            if epoch in (0, n_on_sample):
+                own_squares = errors(current, codes, space).within.sum() - changing
+            squared_errors[epoch] = max(own_squares + changing, 0)
+            felt = np.zeros((2 * codes.shape[1], distances.shape[1]))
+            radius = max(radius, least_radius)
+            _spread(np.hstack([sums, present]), distances, radius, schedule.gaussian, felt)
             sums, weights = np.hsplit(felt.T[: grid.n_units], 2)
             means = np.divide(sums, weights, out=offsets, where=weights > 0)
             codes = (space.origin + means).astype(codes.dtype)
             progress.advance()
-    squared_errors = np.maximum(np.array(changing_parts) - changing_parts[0] + first_error, 0)
-    return Training(codes, squared_errors, max(radii[-1], least_radius))
+    return Training(codes, squared_errors, radius)
 
 
 def default_radii(grid: Grid, n_epochs: int) -> Floats:

@@ -9,7 +9,7 @@ import pandas as pd
 
 from covey.arrays import Floats, Ints
 from covey.compute.lazy import by_blocks
-from covey.compute.rows import Rows
+from covey.compute.rows import LocalRows, Rows
 from covey.errors import CoveyError, check_choice, check_count, check_number
 from covey.explain.summary import Summary
 from covey.methods.base import Placement
@@ -21,7 +21,7 @@ from covey.methods.centers.tables import by_column
 from covey.methods.checks import make_rng
 from covey.methods.hierarchical.estimator import Hierarchical
 from covey.methods.kmeans.estimator import KMeans
-from covey.methods.som.batch import Training, default_radii, train_batch
+from covey.methods.som.batch import Schedule, Training, default_radii, train_batch
 from covey.methods.som.grid import MOST_UNITS, TOPOLOGIES, Grid, default_shape
 from covey.methods.som.grouping import group_units
 from covey.methods.som.online import train_online
@@ -52,6 +52,7 @@ class SelfOrganizingMap(RowPasser):
     mode : {"batch", "online"}, default="batch"
         "online" is kohonen's default: it draws one row at a time, on one thread.
     n_epochs : int, default=100
+        Unless the codes are given, a large table trains on a sample until the last tenth of them.
     neighborhood : {"gaussian", "bubble"}, default="gaussian"
     radius : float, (start, end) or None, default=None
         It shrinks evenly from start to end, in units of the grid; one number is the start, and the
@@ -233,12 +234,17 @@ class SelfOrganizingMap(RowPasser):
     def _train(self, rows: Rows, rng: np.random.Generator) -> Training:
         grid, gaussian = self.grid_, self.neighborhood == "gaussian"
         radius = _schedule("radius", grid.default_radius if self.radius is None else self.radius)
+        if isinstance(self.init, str):
+            sample: Rows = representatives(rows, 1, self._space, rng)
+            start = self._start(sample.in_memory(), rng)
+        else:
+            sample, start = rows, self._read_centers(self.init, grid.n_units).astype(rows.dtype)
         if self.mode == "batch":
             radii: Floats = np.linspace(*radius, self.n_epochs, endpoint=False)
             if guarded := self.radius is None and gaussian:
                 radii = default_radii(grid, self.n_epochs)
-            start = self._start(rows, rng)
-            return train_batch(rows, start, self._space, grid, radii, gaussian, guarded)
+            schedule = Schedule(radii, gaussian, guarded)
+            return train_batch(rows, sample, start, self._space, grid, schedule)
         rates = _schedule("learning_rate", self.learning_rate)
         if max(rates) > 1:
             raise CoveyError(f"learning_rate={self.learning_rate!r}, but it must not pass 1.")
@@ -251,14 +257,11 @@ class SelfOrganizingMap(RowPasser):
             return running.searchsorted(rng.random(local.n_rows) * running[-1], side="right")
 
         codes, errors = train_online(
-            local, self._start(rows, rng), grid, draw, self.n_epochs, radius, rates, gaussian
+            local, start, grid, draw, self.n_epochs, radius, rates, gaussian
         )
         return Training(codes, errors * running[-1] / local.n_rows, radius[1])
 
-    def _start(self, rows: Rows, rng: np.random.Generator) -> Floats:
-        if not isinstance(self.init, str):
-            return self._read_centers(self.init, self.grid_.n_units).astype(rows.dtype)
-        sample = representatives(rows, 1, self._space, rng)
+    def _start(self, sample: LocalRows, rng: np.random.Generator) -> Floats:
         if self.init == "pca":
             return principal_plane(sample, self.grid_, self._space)
         return random_rows(sample, self.grid_.n_units, self._space, rng)
