@@ -139,11 +139,6 @@ def test_converges_on_a_column_near_1e14():
     assert FuzzyCMeans(3, random_state=0).fit(X).converged_
 
 
-def test_equal_starting_centres_are_refused():
-    with pytest.raises(CoveyError, match="two equal centres"):
-        FuzzyCMeans(init=[[0], [0]]).fit([[0], [1]])
-
-
 def test_m_must_be_above_1():
     with pytest.raises(CoveyError, match="m=1, but"):
         FuzzyCMeans(m=1).fit([[0], [1]])

@@ -6,7 +6,7 @@ import numpy as np
 
 from covey.arrays import Floats
 from covey.compute.rows import LocalRows, Rows
-from covey.errors import CoveyError, check_choice, check_number
+from covey.errors import check_choice, check_number
 from covey.explain.summary import Summary
 from covey.methods.centers.assign import assign
 from covey.methods.centers.estimator import CenterClusterer
@@ -14,7 +14,7 @@ from covey.methods.centers.hard import search
 from covey.methods.centers.place import Errors
 from covey.methods.centers.space import Space
 from covey.methods.centers.starts import Seeder, plus_plus, representatives, try_starts
-from covey.methods.checks import count_distinct, make_rng
+from covey.methods.checks import make_rng
 from covey.methods.fuzzy.descent import Stop, descend
 from covey.methods.fuzzy.fuzziness import choose_m
 from covey.methods.fuzzy.passes import memberships
@@ -50,7 +50,7 @@ class FuzzyCMeans(CenterClusterer):
         lowered only where 2 would make centres merge, as it does with many columns.
     init : {"k-means++", "random"} or array of shape (n_clusters, n_columns), default="k-means++"
         "random" starts from a random membership matrix. With given centres there is one run, and
-        cluster j is the one that began at centre j.
+        cluster j is the one that began at centre j; two that are equal never part.
     n_init : "auto" or int, default="auto"
         How many starts to try. "auto" is four, one of them the k-means optimum if `init` is
         "k-means++"; on a large table they run on a sample, and the best goes on to every row.
@@ -158,12 +158,6 @@ class FuzzyCMeans(CenterClusterer):
             best = descend(rows, best.centers, space.origin, self.m_, stop)
         self.objective_, self.n_iter_, self.converged_ = best.objective, best.n_iter, best.converged
         return best.centers
-
-    def _given_start(self, dtype: np.dtype[Any]) -> Floats:
-        start = super()._given_start(dtype)
-        if count_distinct(start, None, len(start)) < len(start):
-            raise CoveyError("init has two equal centres, which would never part. Change one.")
-        return start
 
     def _starts(self, sample: LocalRows, rng: np.random.Generator) -> list[Floats]:
         count = _AUTO_STARTS if self.n_init == "auto" else int(self.n_init)
