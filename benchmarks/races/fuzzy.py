@@ -22,11 +22,7 @@ Runner = Callable[[np.ndarray, np.ndarray, float, int], np.ndarray]
 def races() -> Iterator[Race]:
     yield _one_pass(2.0, target=20)
     yield _one_pass(1.7, target=10)
-    X = overlapping(200_000, 12, 10)
-    yield _to_the_same_objective("200,000 x 12", X, 10, target=50)
-    # With more overlap, plain iteration needs many more passes.
-    noisier = X + 0.5 * np.random.default_rng(1).standard_normal(X.shape)
-    yield _to_the_same_objective("200,000 x 12, noisier", noisier, 10, target=50)
+    yield _to_the_same_objective("200,000 x 12", overlapping(200_000, 12, 10), 10, target=50)
     if WINE.exists():
         yield _to_the_same_objective("the wine table", pd.read_csv(WINE).to_numpy(), 5, target=10)
 

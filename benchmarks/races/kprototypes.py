@@ -57,6 +57,6 @@ def _kmodes(table: pd.DataFrame) -> np.ndarray:
     from kmodes.kprototypes import KPrototypes
 
     numbers, codes = _encoded(table)
-    model = KPrototypes(K, gamma=GAMMA, n_init=1, init=[numbers[:K], codes[:K]])
+    model = KPrototypes(K, gamma=GAMMA, n_init=1, init=[numbers[:K].copy(), codes[:K].copy()])
     X = np.hstack([numbers, codes])
     return model.fit_predict(X, categorical=list(range(N_NUMBERS, X.shape[1])))

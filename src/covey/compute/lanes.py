@@ -16,6 +16,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 WIDTH = 32
+PARTIALS = 8
 
 Lanes: TypeAlias = Any
 """In a kernel's signature: `WIDTH` floats, or a mask of `WIDTH` truth values."""
@@ -259,18 +260,37 @@ def maximum(_: Any, a: Any, b: Any) -> Any:
     return _define(_pick(">"), a, b)
 
 
-def _reduce(combine: Callable[..., Any], lanes: Any) -> Any:
-    """Fold halves together until one value is left: a fixed order, so sums are reproducible."""
+def _fold(builder: Any, combine: Callable[..., Any], vector: Any, length: int) -> Any:
+    """Fold halves together until `length` are left: a fixed order, so sums are reproducible."""
+    while (half := vector.type.count // 2) >= length:
+        picks = [list(range(start, start + half)) for start in (0, half)]
+        masks = [ir.Constant(ir.VectorType(_INT32, half), pick) for pick in picks]
+        vector = combine(builder, *(builder.shuffle_vector(vector, vector, m) for m in masks))
+    return vector
 
+
+def _reduce(combine: Callable[..., Any], lanes: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        vector = values[0]
-        while (half := vector.type.count // 2) >= 1:
-            picks = [list(range(start, start + half)) for start in (0, half)]
-            masks = [ir.Constant(ir.VectorType(_INT32, half), pick) for pick in picks]
-            vector = combine(builder, *(builder.shuffle_vector(vector, vector, m) for m in masks))
-        return builder.extract_element(vector, _INT32(0))
+        return builder.extract_element(_fold(builder, combine, values[0], 1), _INT32(0))
 
     return lanes.dtype(lanes), generate
+
+
+@intrinsic
+def add_partials(_: Any, array: Any, index: Any, lanes: Any) -> Any:
+    """Add the lanes into `PARTIALS` float64 sums from array[index] on: half the work of `total`."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        kind = ir.VectorType(ir.DoubleType(), PARTIALS)
+        partials = _fold(builder, ir.IRBuilder.fadd, values[2], PARTIALS)
+        partials = partials if lanes.dtype == array.dtype else builder.fpext(partials, kind)
+        address = _address(context, builder, signature, values, PARTIALS)
+        address = builder.bitcast(address, kind.as_pointer())
+        sums = builder.fadd(builder.load(address, align=1, typ=kind), partials)
+        builder.store(sums, address, align=1)
+
+    fits = _is_indexed(array, index) and array.dtype == types.float64
+    return (types.void(array, index, lanes), generate) if fits else None
 
 
 @intrinsic

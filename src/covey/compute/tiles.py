@@ -7,10 +7,23 @@ from numpy.typing import DTypeLike
 
 from covey.arrays import Floats, Ints
 from covey.compute.jit import helper, unsigned
-from covey.compute.lanes import WIDTH, Lanes, bits, fma, full, load, maximum, minimum, store, where
+from covey.compute.lanes import (
+    WIDTH,
+    Lanes,
+    bits,
+    fma,
+    full,
+    load,
+    maximum,
+    minimum,
+    prefetch,
+    store,
+    where,
+)
 from covey.compute.transpose import PATCH_COLUMNS, PATCH_ROWS, copy_patch
 
 _CACHE_LINE = 64
+_MOST_FETCHED = 1024  # Cells; more would push the tile itself out of the cache.
 
 
 def aligned_empty(shape: tuple[int, ...], dtype: DTypeLike) -> Floats:
@@ -27,6 +40,16 @@ def fill_tile(tile: Floats, values: Floats, start: int, count: int) -> None:
     """Transpose `count` rows from `start` on into the tile; spare lanes repeat the last row."""
     for lane in range(0, WIDTH, PATCH_ROWS):
         _fill_lanes(tile, lane, values, _patch_rows(start + lane, start + count - 1))
+    fetch_rows(values, start + 2 * WIDTH, WIDTH)
+
+
+@helper
+def fetch_rows(values: Floats, first: int, count: int) -> None:
+    """Start bringing rows into the cache, so that they arrive while a tile is being worked on."""
+    n_cells = min(count * values.shape[1], _MOST_FETCHED)
+    for cell in range(0, n_cells, _CACHE_LINE // values.itemsize):
+        prefetch(values, (first, cell))
+    prefetch(values, (first, n_cells - 1))
 
 
 @helper

@@ -39,6 +39,7 @@ class Clusterer(ClusterMixin, BaseEstimator, ABC):
 
     runs_on_dask: ClassVar[bool] = False
 
+    n_jobs: int | None
     labels_: Ints
     columns_: tuple[Column, ...]
 
@@ -96,7 +97,7 @@ class Clusterer(ClusterMixin, BaseEstimator, ABC):
             matrix = X if self.takes_categories else X.euclidean()
             self._name_features(matrix.columns)
         elif self.takes_categories and (categorical is not None or _may_hold_categories(X)):
-            matrix = as_matrix(X, categorical)
+            matrix = as_matrix(X, categorical, self.n_jobs)
             validate_data(self, as_frame(X), skip_check_array=True)
         else:
             matrix = Matrix.of_numbers(
@@ -212,7 +213,7 @@ def _is_ready(X: Any) -> bool:
     """Tell whether scikit-learn's validation, which outlasts a small fit, has nothing to do."""
     if type(X) is not np.ndarray or X.dtype not in (np.float64, np.float32):
         return False
-    return X.ndim == 2 and X.size > 0 and math.isfinite(X.min()) and math.isfinite(X.max())
+    return X.ndim == 2 and X.size > 0 and math.isfinite(np.einsum("ij->", X))
 
 
 def _may_hold_categories(X: Any) -> bool:

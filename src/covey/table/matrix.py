@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from covey.arrays import Floats
+from covey.compute.threads import run_each
 from covey.errors import CoveyError, check_number
 from covey.table.frames import as_frame, check_columns
 
@@ -17,6 +18,7 @@ UNSEEN = -1.0
 
 MOST_INDICATORS = 32
 _CACHED_ROWS = 4096
+_ROWS_FOR_THREADS = 30_000
 
 Kind = Literal["number", "category", "ordered"]
 
@@ -194,7 +196,9 @@ class Matrix:
         return pd.DataFrame(decoded).set_axis(self.names, axis="columns")
 
 
-def as_matrix(data: Any, categorical: Collection[Hashable] | None = None) -> Matrix:
+def as_matrix(
+    data: Any, categorical: Collection[Hashable] | None = None, n_jobs: int | None = 1
+) -> Matrix:
     """Encode any table or array as it stands, with no scaling.
 
     `categorical` lists, by name or position, number columns to treat as categories.
@@ -206,7 +210,8 @@ def as_matrix(data: Any, categorical: Collection[Hashable] | None = None) -> Mat
     wanted = [categorical] if isinstance(categorical, str) else categorical
     chosen = [_name_of(key, names) for key in (() if wanted is None else wanted)]
     check_columns(chosen, names, "categorical")
-    series = [_coded_once(cells) for _, cells in frame.items()]
+    n_jobs = n_jobs if len(frame) > _ROWS_FOR_THREADS else 1
+    series = run_each(_coded_once, [cells for _, cells in frame.items()], n_jobs)
     columns = [Column.learn(cells, categorical=cells.name in chosen) for cells in series]
     return Matrix._of_series(series, columns)
 

@@ -11,9 +11,9 @@ import numpy as np
 
 from covey.arrays import Floats, Ints
 from covey.compute.jit import helper, kernel, unsigned
-from covey.compute.lanes import WIDTH, prefetch, sqrt, store
+from covey.compute.lanes import WIDTH, bits, cast_like, first_lane, load, sqrt, store
 from covey.compute.rows import Block, LocalRows, Rows
-from covey.compute.tiles import aligned_empty, gather_tile, nearest_two
+from covey.compute.tiles import aligned_empty, fetch_rows, gather_tile, nearest_two
 from covey.methods.centers.space import Space, row_cost, tile_costs
 from covey.methods.centers.totals import Totals, add_row, recenter
 from covey.methods.centers.wide import (
@@ -27,7 +27,7 @@ from covey.methods.centers.wide import (
 # A centre that leaps this many times its remaining distance from the origin has lost a far row,
 # whose rounding would linger in the sums. They then start again from zero.
 _LEAP = 1000
-_CACHE_LINE = 64
+_DENSE_SHARE = 0.45
 _AHEAD, _WIDE_AHEAD = 2 * WIDTH, 4  # How many rows ahead to fetch.
 _EPSILON = {4: float(np.finfo(np.float32).eps), 8: float(np.finfo(np.float64).eps)}
 
@@ -155,10 +155,15 @@ def _assign_block(
 ) -> None:
     """Update the bounds and totals. `margin` is the relative rounding error of a distance."""
     restart = _record_travel(centers, space, bounds, wide, margin) or bounds.labels[0] < 0
-    n_doubtful = _restart(bounds, totals) if restart else _list_doubtful(bounds)
-    if wide is not None and not restart:
+    n_doubtful = len(values) if restart else _list_doubtful(bounds)
+    # Rows in a run are measured so much faster that it pays to take the safe ones along.
+    in_order = restart or (wide is None and n_doubtful > _DENSE_SHARE * len(values))
+    if restart:
+        _clear(totals)
+    if in_order:
+        n_doubtful = _list_all(bounds)
+    elif wide is not None:
         n_doubtful = _drop_confirmed(values, space, bounds, wide, n_doubtful, margin)
-    scattered = 2 * n_doubtful < len(values)
     n_columns = values.shape[1]
     tile, costs, found = (
         bounds.scratch[:n_columns],
@@ -168,33 +173,48 @@ def _assign_block(
     for start in range(0, n_doubtful, WIDTH):
         count = min(WIDTH, n_doubtful - start)
         gather_tile(tile, values, bounds.doubtful, start, count)
+        if in_order:
+            fetch_rows(values, start + _AHEAD, WIDTH)
         simple = tile_costs(tile, centers, space, costs)
         nearest, least, next_least = nearest_two(costs)
+        slack = sqrt(next_least) * (1 - margin) - sqrt(least) * (1 + margin)
         store(found, (0, 0), nearest)
-        store(found, (1, 0), sqrt(next_least) * (1 - margin) - sqrt(least) * (1 + margin))
         if wide is not None:
             costs_to_bounds(wide, costs, margin)
             for lane in range(count):
                 for c in range(len(centers)):
                     wide.lower[bounds.doubtful[start + lane], c] = costs[c, lane]
-        for lane in range(count):
-            if scattered:
-                _fetch_row(values, bounds.doubtful[min(start + lane + _AHEAD, n_doubtful - 1)])
+        if in_order and count == WIDTH:
+            store(bounds.limits, start, slack)
+            moved = bits(cast_like(load(bounds.labels, start), nearest) != nearest)
+        else:
+            store(found, (1, 0), slack)
+            moved = _set_limits(values, bounds, found, start, n_doubtful, margin)
+        moved = (1 << count) - 1 if restart else moved
+        while moved:
+            lane = first_lane(moved)
+            moved &= moved - 1
             row, label = bounds.doubtful[start + lane], unsigned(found[0, lane])
-            bounds.limits[row] = found[1, lane] + bounds.travel[label] * (1 - margin)
-            if restart or label != bounds.labels[row]:
-                if not restart:
-                    left = unsigned(bounds.labels[row])
-                    add_row(totals, left, values, row, -weights[row], space, simple)
-                add_row(totals, label, values, row, weights[row], space, simple)
-                bounds.labels[row] = label
+            if not restart:
+                left = unsigned(bounds.labels[row])
+                add_row(totals, left, values, row, -weights[row], space, simple)
+            add_row(totals, label, values, row, weights[row], space, simple)
+            bounds.labels[row] = label
 
 
 @helper
-def _fetch_row(values: Floats, row: int) -> None:
-    for j in range(0, values.shape[1], _CACHE_LINE // values.itemsize):
-        prefetch(values, (row, j))
-    prefetch(values, (row, values.shape[1] - 1))
+def _set_limits(
+    values: Floats, bounds: Bounds, found: Floats, start: int, n_doubtful: int, margin: float
+) -> int:
+    """Give a tile's scattered rows their limits; return a bit for each that changes cluster."""
+    moved = 0
+    for lane in range(min(WIDTH, n_doubtful - start)):
+        ahead = bounds.doubtful[unsigned(min(start + lane + _AHEAD, n_doubtful - 1))]
+        fetch_rows(values, ahead, 1)
+        row, label = bounds.doubtful[unsigned(start + lane)], unsigned(found[0, lane])
+        bounds.limits[row] = found[1, lane] + bounds.travel[label] * (1 - margin)
+        moved |= (label != unsigned(bounds.labels[row])) << lane
+    return moved
 
 
 @helper
@@ -241,8 +261,8 @@ def _drop_confirmed(
     kept = 0
     for i in range(count):
         ahead = bounds.doubtful[min(i + _WIDE_AHEAD, count - 1)]
-        _fetch_row(values, ahead)
-        _fetch_row(wide.lower, ahead)
+        fetch_rows(values, ahead, 1)
+        fetch_rows(wide.lower, ahead, 1)
         row = bounds.doubtful[i]
         label = bounds.labels[row]
         slack = confirmed_slack(wide, values, row, label, space)
@@ -253,13 +273,19 @@ def _drop_confirmed(
 
 
 @helper
-def _restart(bounds: Bounds, totals: Totals) -> int:
+def _list_all(bounds: Bounds) -> int:
+    """Put every row in doubt. All limits will be new, so travel starts again from zero."""
     for row in range(len(bounds.labels)):
         bounds.doubtful[row] = row
     for c in range(len(bounds.travel)):
         bounds.travel[c] = 0
+    return len(bounds.labels)
+
+
+@helper
+def _clear(totals: Totals) -> None:
+    for c in range(len(totals.sums)):
         for slot in range(totals.sums.shape[1]):
             totals.sums[c, slot] = 0
         for j in range(totals.mass.shape[1]):
             totals.mass[c, j] = totals.counts[c, j] = 0
-    return len(bounds.labels)

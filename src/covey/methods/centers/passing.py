@@ -23,7 +23,6 @@ class RowPasser(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Clusterer):
     """A method with centres. Given a Dask collection, its results for each row are lazy too."""
 
     runs_on_dask = True
-    n_jobs: int | None
     _space: Space
 
     @property

@@ -8,8 +8,10 @@ import numpy as np
 from covey.arrays import Floats
 from covey.compute.jit import helper, kernel
 from covey.compute.lanes import (
+    PARTIALS,
     WIDTH,
     Lanes,
+    add_partials,
     cast_like,
     full,
     load,
@@ -49,13 +51,12 @@ def memberships(rows: Rows, centers: Floats, m: float) -> Floats:
 def _sums_step(
     block: Block, centers: Floats, origin: Floats, m: float
 ) -> tuple[Floats, Floats, float]:
-    sums, mass = np.zeros(centers.shape), np.zeros((len(centers), centers.shape[1] + 1))
+    sums = aligned_empty((*centers.shape, PARTIALS), np.float64)
+    sums[:] = 0
+    mass = np.zeros((len(centers), centers.shape[1] + 1))
     scratch = _scratch(block, centers)
-    return (
-        sums,
-        mass,
-        _sums_block(block.values, block.weights, centers, origin, m, *scratch, sums, mass),
-    )
+    objective = _sums_block(block.values, block.weights, centers, origin, m, *scratch, sums, mass)
+    return np.einsum("cjl->cj", sums), mass, objective
 
 
 def _memberships_step(block: Block, centers: Floats, m: float) -> tuple[Floats]:
@@ -176,6 +177,6 @@ def _add_pulls(
                 mass[c, j] += total(where(column == column, load(pulls, (c, 0)), 0))
             column = zero_blanks(column)
         for c in range(len(pulls)):
-            sums[c, j] += total(load(pulls, (c, 0)) * column)
+            add_partials(sums, (c, j, 0), load(pulls, (c, 0)) * column)
     for c in range(0 if blanks else len(pulls)):
         mass[c, len(tile)] += total(load(pulls, (c, 0)))
