@@ -1,5 +1,6 @@
 """A 10 by 10 map, trained until both of its errors are as low as a peer's."""
 
+from bisect import bisect
 from collections.abc import Callable, Iterator
 from contextlib import redirect_stdout
 from functools import cache, partial
@@ -13,13 +14,8 @@ from benchmarks.tables import overlapping
 from covey import SelfOrganizingMap
 
 SIDE = 10
-# A smoother map has the lower topographic error and the higher quantisation error. Each peer ends
-# at its own point of that trade, so Covey takes the first of these settings that beats it on both.
-SETTINGS = [
-    {"n_epochs": n_epochs, "radius": (2, end)}
-    for n_epochs in (10, 20, 40, 100)
-    for end in np.linspace(0, 1, 21)
-]
+EPOCHS = (10, 20, 40, 100)
+FINAL_RADII = np.linspace(0, 1, 129)
 
 
 def races() -> Iterator[Race]:
@@ -46,7 +42,13 @@ def _race(X: np.ndarray, name: str, peer: Callable[[np.ndarray], object]) -> Rac
 
     @cache
     def matching_settings() -> dict:
-        return next((each for each in SETTINGS if as_low(train(each))), {})
+        """A larger final radius trades one error for the other, so find the peer's point."""
+        for n_epochs in EPOCHS:
+            each = [{"n_epochs": n_epochs, "radius": (2, end)} for end in FINAL_RADII]
+            too_smooth = bisect(each, their_errors()[0], key=lambda s: _errors(X, train(s))[0])
+            if too_smooth and as_low(train(each[too_smooth - 1])):
+                return each[too_smooth - 1]
+        return {}
 
     title = f"map of {SIDE} x {SIDE} on 100,000 x 12, to errors as low as those of {name}"
     return Race(

@@ -50,7 +50,8 @@ def lloyd(
             if after_step:
                 after_step(before, centers)
             shift = np.subtract(centers, before, dtype=np.float64)
-            if np.vdot(shift, shift) <= least_shift:
+            # Not BLAS: on a long vector it wakes threads that then spin through our next pass.
+            if np.einsum("cj,cj->", shift, shift) <= least_shift:
                 return Descent(centers, n_iter, True)
             progress.advance()
     return Descent(centers, max_iter, False)

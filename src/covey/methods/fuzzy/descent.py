@@ -53,7 +53,7 @@ def descend(rows: Rows, start: Floats, origin: Floats, m: float, stop: Stop) -> 
                 moves = np.maximum(
                     np.abs(after.centers - guess) - resolution * np.abs(guess), 0
                 ).ravel()
-                converged = float(moves @ moves) <= (tol * after.radius) ** 2
+                converged = float(np.einsum("i,i", moves, moves)) <= (tol * after.radius) ** 2
             centers, step = guess, after
             progress.advance()
     return FuzzyDescent(centers.astype(rows.dtype), step.objective, n_iter, bool(converged))

@@ -51,12 +51,13 @@ def memberships(rows: Rows, centers: Floats, m: float) -> Floats:
 def _sums_step(
     block: Block, centers: Floats, origin: Floats, m: float
 ) -> tuple[Floats, Floats, float]:
-    sums = aligned_empty((*centers.shape, PARTIALS), np.float64)
-    sums[:] = 0
+    if (sums := block.memo.get(key := f"fuzzy sums {len(centers)}")) is None:
+        sums = block.memo[key] = aligned_empty((*centers.T.shape, PARTIALS), np.float64)
+    sums.fill(0)
     mass = np.zeros((len(centers), centers.shape[1] + 1))
     scratch = _scratch(block, centers)
     objective = _sums_block(block.values, block.weights, centers, origin, m, *scratch, sums, mass)
-    return np.einsum("cjl->cj", sums), mass, objective
+    return np.einsum("jcl->cj", sums, order="C"), mass, objective
 
 
 def _memberships_step(block: Block, centers: Floats, m: float) -> tuple[Floats]:
@@ -177,6 +178,6 @@ def _add_pulls(
                 mass[c, j] += total(where(column == column, load(pulls, (c, 0)), 0))
             column = zero_blanks(column)
         for c in range(len(pulls)):
-            add_partials(sums, (c, j, 0), load(pulls, (c, 0)) * column)
+            add_partials(sums, (j, c, 0), load(pulls, (c, 0)) * column)
     for c in range(0 if blanks else len(pulls)):
         mass[c, len(tile)] += total(load(pulls, (c, 0)))
