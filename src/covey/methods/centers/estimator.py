@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -19,6 +20,13 @@ from covey.table.matrix import Matrix
 from covey.table.saved import Saved
 
 _CONTINUATION_TOL = 1e-5
+
+
+@dataclass(frozen=True)
+class HeadStart:
+    """An `init` whose centres only save a search: the clusters are still numbered by size."""
+
+    centers: Any
 
 
 class CenterClusterer(RowPasser):
@@ -51,10 +59,12 @@ class CenterClusterer(RowPasser):
         matrix = self._learn_input(X, getattr(self, "categorical", None))
         rows = self._training_rows(matrix, sample_weight, self.n_clusters, self.n_clusters)
         rows = self._learn_space(rows)
-        start = None if isinstance(self.init, str) else self._given_start(rows.dtype)
+        init = self.init.centers if isinstance(self.init, HeadStart) else self.init
+        start = None if isinstance(init, str) else self._given_start(init, rows.dtype)
         centers = self._find_centers(rows, start)
         fit = errors(rows, centers, self._space)
-        order = largest_first(fit.sizes) if start is None else np.arange(len(centers))
+        by_size = isinstance(self.init, str | HeadStart)
+        order = largest_first(fit.sizes) if by_size else np.arange(len(centers))
         self.cluster_centers_, self._tie_order = centers[order], np.argsort(order)
         self._check_range(fit.within, rows)
         self.sizes_ = (
@@ -73,7 +83,7 @@ class CenterClusterer(RowPasser):
         return self.cluster_centers_
 
     def continuation(self) -> dict[str, Any]:
-        return {"init": self.cluster_centers_, "tol": max(self.tol, _CONTINUATION_TOL)}
+        return {"init": HeadStart(self.cluster_centers_), "tol": max(self.tol, _CONTINUATION_TOL)}
 
     def _label_rows(self, rows: Rows) -> None:
         self.labels_ = self._per_row(rows, labels_step)[0]
@@ -96,8 +106,8 @@ class CenterClusterer(RowPasser):
         self._space = make_space(rows.head())
         return rows
 
-    def _given_start(self, dtype: np.dtype[Any]) -> Floats:
-        return self._read_centers(self.init, self.n_clusters).astype(dtype)
+    def _given_start(self, centers: Any, dtype: np.dtype[Any]) -> Floats:
+        return self._read_centers(centers, self.n_clusters).astype(dtype)
 
     def _plain_starts(
         self, sample: LocalRows, count: int, rng: np.random.Generator

@@ -11,6 +11,7 @@ from covey.compute.rows import Rows
 from covey.distance.metric import Metric
 from covey.errors import CoveyError, check_choice, check_number
 from covey.explain.summary import Summary
+from covey.methods.centers.estimator import HeadStart
 from covey.methods.centers.hard import HardClusterer
 from covey.methods.centers.lloyd import Descent, lloyd
 from covey.methods.centers.place import Errors
@@ -155,7 +156,7 @@ class KPrototypes(HardClusterer):
         return Summary(f"K-prototypes with {self.n_clusters} clusters", facts, tables, notes)
 
     def continuation(self) -> dict[str, Any]:
-        return {**super().continuation(), "init": self.prototypes_}
+        return {**super().continuation(), "init": HeadStart(self.prototypes_)}
 
     def _check_parameters(self) -> None:
         super()._check_parameters()
@@ -236,8 +237,8 @@ class KPrototypes(HardClusterer):
     def _new_rows(self, matrix: Matrix) -> Rows:
         return self._ranked_rows(super()._new_rows(matrix))
 
-    def _given_start(self, dtype: np.dtype[Any]) -> Floats:
-        return self._ranked(super()._given_start(dtype))
+    def _given_start(self, centers: Any, dtype: np.dtype[Any]) -> Floats:
+        return self._ranked(super()._given_start(centers, dtype))
 
     def _as_distance(self, costs: Floats) -> Floats:
         return costs if self.metric == "gower" else np.sqrt(costs)

@@ -9,7 +9,6 @@ import dask.array as da
 import numpy as np
 
 from covey.arrays import Floats
-from covey.methods.numbering import largest_first
 from covey.selection.fitting import configure
 from covey.table.choice import row_weights
 from covey.table.encoder import Encoder
@@ -48,11 +47,6 @@ def fit_on_every_row(on_sample: Any, plan: Plan, parts: list[Part], lengths: lis
     """Continue the sample's fit. The result's labels and memberships are those of the sample."""
     matrix, weights = _lazy_rows(plan, parts, lengths, on_sample.takes_categories)
     final = configure(on_sample, **on_sample.continuation()).fit(matrix, sample_weight=weights)
-    order = largest_first(final.sizes_)
-    if (order != np.arange(len(order))).any():  # From where it ended, there is little left to do.
-        options = final.continuation()
-        options["init"] = options["init"].take(order, axis=0)
-        final = configure(final, **options).fit(matrix, sample_weight=weights)
     # A refit, as in `stability`, must not be handed the answer.
     return final.with_rows(plan.fit_matrix).set_params(**on_sample.get_params())
 
