@@ -7,7 +7,8 @@ from sklearn.decomposition import PCA
 from sklearn.mixture import GaussianMixture
 
 from covey import CoveyError, KMeans
-from covey.selection.fitting import configure, fit, k_parameter
+from covey.selection.estimators import configure, k_parameter
+from covey.selection.fitting import fit
 from covey.table.matrix import as_matrix
 
 

@@ -15,7 +15,7 @@ from covey.plot.profiles import bar_chart
 from covey.plot.subject import Cluster, Sample
 from covey.plot.text import label
 from covey.plot.theme import translucent
-from covey.selection.fitting import configure, default_estimator
+from covey.selection.estimators import configure, default_estimator
 from covey.selection.stability import WORDS, Stability
 from covey.selection.stability import stability as measure_stability
 

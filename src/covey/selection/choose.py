@@ -11,7 +11,7 @@ from sklearn.pipeline import Pipeline
 from covey.errors import CoveyError, check_count
 from covey.methods.checks import check_enough_rows, make_rng
 from covey.selection.candidates import USUAL_KS, scan_candidates, sole_candidate
-from covey.selection.fitting import configure, k_parameter, new_seed, read_for
+from covey.selection.estimators import configure, k_parameter, new_seed, read_for
 from covey.selection.indices import index_table
 from covey.selection.recommend import recommend
 from covey.selection.result import Selection

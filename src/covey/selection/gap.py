@@ -1,15 +1,15 @@
 """The gap statistic of Tibshirani, Walther and Hastie (2001)."""
 
-from itertools import islice
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from covey.compute.progress import stage
-from covey.selection.fitting import Fit, configure
+from covey.selection.estimators import configure
+from covey.selection.fitting import Fit
 from covey.selection.references import boxes
-from covey.selection.scan import errors, scan
+from covey.selection.scan import chained_scan, errors
+from covey.selection.side_by_side import side_by_side
 
 _ROUGH = 1e-3
 
@@ -24,11 +24,12 @@ def gap_table(
     some = next(iter(fits.values()))
     # Evenly spread rows have many optima, all about as good, and creep towards them.
     quick = configure(method, n_init=1, tol=max(getattr(method, "tol", 0), _ROUGH))
-    logs = []
-    with stage("Gap statistic", n_references) as progress:
-        for reference in islice(boxes(some.matrix, rng), n_references):
-            logs.append(_log_errors(scan(quick, reference, some.weights, list(fits)).fits))
-            progress.advance()
+    draw = boxes(some.matrix)
+
+    def on_reference(own_rng: np.random.Generator) -> pd.Series:
+        return _log_errors(chained_scan(quick, draw(own_rng), some.weights, list(fits)).fits)
+
+    logs = side_by_side("Gap statistic", on_reference, rng.spawn(n_references), quick, some.matrix)
     expected = pd.DataFrame(logs, columns=sorted(fits), dtype=np.float64)
     spread = expected.std(ddof=0) * np.sqrt(1 + 1 / max(n_references, 1))
     return pd.DataFrame({"gap": expected.mean() - _log_errors(fits), "gap_se": spread})

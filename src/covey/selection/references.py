@@ -1,6 +1,7 @@
 """Tables like the given one, but with no clusters. Categories are shuffled and blanks stay put."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from scipy.special import ndtri
@@ -10,10 +11,13 @@ from covey.selection.columns import FEW_VALUES, one_humped, spread_ties
 from covey.selection.points import principal_axes
 from covey.table.matrix import Matrix
 
+Drawer = Callable[[np.random.Generator], Matrix]
+"""Draws a new table at each call."""
+
 _LEAST_KEPT = 0.25
 
 
-def boxes(matrix: Matrix, rng: np.random.Generator) -> Iterator[Matrix]:
+def boxes(matrix: Matrix) -> Drawer:
     """Draw numbers evenly from the box that their principal axes span, for the gap statistic."""
     numbers = _numbers(matrix)
     middle = np.nan_to_num(numbers).sum(axis=0) / np.maximum((~np.isnan(numbers)).sum(axis=0), 1)
@@ -21,10 +25,12 @@ def boxes(matrix: Matrix, rng: np.random.Generator) -> Iterator[Matrix]:
     axes = principal_axes(centered)
     scores = centered @ axes
     low, high = scores.min(axis=0), scores.max(axis=0)
-    return _tables(matrix, lambda: middle + rng.uniform(low, high, scores.shape) @ axes.T, rng)
+    return partial(
+        _table, matrix, lambda rng: middle + rng.uniform(low, high, scores.shape) @ axes.T
+    )
 
 
-def lumps(matrix: Matrix, rng: np.random.Generator) -> Iterator[Matrix]:
+def lumps(matrix: Matrix, rng: np.random.Generator) -> Drawer:
     """Draw one lump with the columns' correlations, skew and rounding, but one hump in each.
 
     It is a Gaussian copula. Shuffling each column would lose the correlations and keep the humps.
@@ -34,7 +40,7 @@ def lumps(matrix: Matrix, rng: np.random.Generator) -> Iterator[Matrix]:
     margins = [_rounded_like(one_humped(np.sort(spread_ties(own, rng))), own) for own in present]
     root = _correlation_root(numbers)
 
-    def draw() -> Floats:
+    def draw(rng: np.random.Generator) -> Floats:
         normals = rng.standard_normal((len(numbers), len(root))) @ root
         ranks = normals.argsort(axis=0).argsort(axis=0)
         drawn = np.full_like(numbers, np.nan)
@@ -43,7 +49,7 @@ def lumps(matrix: Matrix, rng: np.random.Generator) -> Iterator[Matrix]:
                 drawn[:, j] = margin[ranks[:, j] * len(margin) // len(numbers)]
         return drawn
 
-    return _tables(matrix, draw, rng)
+    return partial(_table, matrix, draw)
 
 
 def _correlation_root(numbers: Floats) -> Floats:
@@ -77,13 +83,12 @@ def _numbers(matrix: Matrix) -> Floats:
     return matrix.values[:, ~matrix.is_category].astype(np.float64)
 
 
-def _tables(
-    matrix: Matrix, draw: Callable[[], Floats], rng: np.random.Generator
-) -> Iterator[Matrix]:
+def _table(
+    matrix: Matrix, draw: Callable[[np.random.Generator], Floats], rng: np.random.Generator
+) -> Matrix:
     is_number = ~matrix.is_category
-    blank = np.isnan(matrix.values[:, is_number])
-    while True:
-        values = np.empty_like(matrix.values)
-        values[:, ~is_number] = rng.permuted(matrix.values[:, ~is_number], axis=0)
-        values[:, is_number] = np.where(blank, np.nan, draw())
-        yield Matrix(values, matrix.columns)
+    values = np.empty_like(matrix.values)
+    values[:, is_number] = draw(rng)
+    np.copyto(values, np.nan, where=np.isnan(matrix.values))
+    values[:, ~is_number] = rng.permuted(matrix.values[:, ~is_number], axis=0)
+    return Matrix(values, matrix.columns)

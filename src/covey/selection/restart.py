@@ -5,9 +5,12 @@ from typing import Any
 import numpy as np
 
 from covey.arrays import Floats, Ints
-from covey.methods.centers.estimator import CenterClusterer
+from covey.methods.averages import means_and_modes
+from covey.methods.base import Clusterer
+from covey.methods.centers.estimator import CenterClusterer, HeadStart
 from covey.methods.numbering import largest_first
-from covey.selection.fitting import Fit, cluster_means, configure, fit
+from covey.selection.estimators import configure
+from covey.selection.fitting import Fit, fit
 from covey.selection.survey import Survey
 from covey.table.matrix import Matrix
 
@@ -43,6 +46,17 @@ def extend_to(matrix: Matrix, weights: Floats | None, method: Any, scanned: Fit,
     return final
 
 
+def start_from_largest(fitted: Any, k: int) -> dict[str, Any]:
+    """Return any parameters that start a fit to the same rows from the k largest clusters."""
+    if isinstance(fitted, CenterClusterer):
+        centers = fitted.continuation()["init"].centers
+    elif isinstance(fitted, Clusterer) and hasattr(fitted, "medoid_indices_"):
+        centers = fitted.medoid_indices_
+    else:
+        return {}
+    return {"init": centers.take(largest_first(fitted.sizes_)[:k], axis=0)}
+
+
 def _can_restart(method: Any, labels: Ints, k: int) -> bool:
     """Tell whether the method takes starting centres, has none yet, and `labels` can give k."""
     kind = type(method)
@@ -53,26 +67,16 @@ def _can_restart(method: Any, labels: Ints, k: int) -> bool:
 
 def _centers_of(method: Any, matrix: Matrix, labels: Ints, weights: Floats | None) -> Any:
     """Return the clusters' centres in the form of the method's `init`: means, and modes."""
+    k = int(labels.max()) + 1
     if not getattr(method, "takes_categories", False):
-        return cluster_means(matrix.filled().values, labels, weights)
-    centers = np.empty((labels.max() + 1, len(matrix.columns)))
-    for j, column in enumerate(matrix.columns):
-        cells = matrix.select([j])
-        if column.kind == "category":
-            shares = cluster_means(cells.filled().values, labels, weights)
-            centers[:, j] = np.take(column.common, shares.argmax(axis=1))
-        else:
-            plain = Matrix.of_numbers(cells.values).filled().values
-            centers[:, j] = cluster_means(plain, labels, weights)[:, 0]
+        return means_and_modes(matrix.filled(), labels, weights, k)
+    centers = means_and_modes(matrix, labels, weights, k)
+    if np.isnan(centers).any():  # A centre needs every value, even where its rows have none.
+        overall = means_and_modes(matrix, np.zeros_like(labels), weights, 1)
+        centers = np.where(np.isnan(centers), np.nan_to_num(overall), centers)
     return Matrix(centers, matrix.columns).to_frame()
 
 
 def _restart(method: Any, centers: Any, matrix: Matrix, weights: Floats | None) -> Fit:
-    """Fit from `centers`, put in the order that numbers the clusters from the largest."""
-    result = fit(configure(method, len(centers), init=centers, n_init=1), matrix, weights)
-    order = largest_first(np.bincount(result.labels + 1, weights, len(centers) + 1)[1:])
-    if (order == np.arange(len(order))).all():
-        return result
-    # From where it ended, the method has next to nothing left to do.
-    ended = getattr(result.estimator, "prototypes_", result.estimator.cluster_centers_)
-    return fit(configure(result.estimator, init=ended.take(order, axis=0)), matrix, weights)
+    init = HeadStart(centers) if isinstance(method, CenterClusterer) else centers
+    return fit(configure(method, len(centers), init=init, n_init=1), matrix, weights)

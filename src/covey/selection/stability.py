@@ -7,26 +7,25 @@ import numpy as np
 import pandas as pd
 
 from covey.arrays import Floats, Ints
-from covey.compute.progress import stage
 from covey.errors import CoveyError, check_count
 from covey.explain.shown import Summarized
 from covey.explain.summary import Summary
 from covey.methods.checks import count_distinct, make_rng
 from covey.metrics.sampling import sample_within
 from covey.selection.copies import each_row
-from covey.selection.fitting import (
-    Fit,
+from covey.selection.estimators import (
     configure,
     count_given_centers,
-    fit,
     k_parameter,
     new_seed,
     read_for,
     without_given_centers,
 )
+from covey.selection.fitting import Fit, fit
 from covey.selection.ladder import mixture_of_size
 from covey.selection.points import Points, as_points
 from covey.selection.restart import follow_groups
+from covey.selection.side_by_side import side_by_side
 from covey.selection.survey import Survey
 from covey.table.weights import check_weights
 
@@ -111,11 +110,10 @@ def stability(
     strata = labels + 1 if weights is None else np.where(weights > 0, labels + 1, -1)
     rows = sample_within(strata, MOST_ROWS if k_parameter(method) else len(matrix), rng)
     sample = Fit(None, matrix.take(rows), None if weights is None else weights[rows], labels[rows])
-    resampler, overlaps = _Resampler(method, sample, int(labels.max()) + 1, rng), []
-    with stage("Resampling", n_resamples) as progress:
-        for _ in range(n_resamples):
-            overlaps.append(resampler.next_overlaps())
-            progress.advance()
+    resampler = _Resampler(method, sample, int(labels.max()) + 1, rng)
+    overlaps = side_by_side(
+        "Resampling", resampler.overlaps, rng.spawn(n_resamples), method, sample.matrix
+    )
     notes = []
     if len(rows) < np.count_nonzero(strata >= 0):
         notes.append(f"Stability was measured on {len(rows):,} rows, drawn within each cluster.")
@@ -141,32 +139,32 @@ class _Resampler:
     """
 
     def __init__(self, method: Any, tested: Fit, k: int, rng: np.random.Generator) -> None:
-        self._method, self._tested, self._k, self._rng = method, tested, k, rng
+        self._method, self._tested, self._k = method, tested, k
         self._points: Points | None = None
         if count_given_centers(method):
             self._method = without_given_centers(method)
             points = as_points(each_row(tested.matrix, tested.weights), rng)
             self._points = None if points.is_empty else points
 
-    def next_overlaps(self) -> Floats:
+    def overlaps(self, rng: np.random.Generator) -> Floats:
         n_rows, weights = len(self._tested.labels), self._tested.weights
-        drawn = np.unique(self._rng.choice(n_rows, n_rows))
+        drawn = np.unique(rng.choice(n_rows, n_rows))
         weights = None if weights is None else weights[drawn]
         try:
-            found = self._refit(drawn, weights)
+            found = self._refit(drawn, weights, rng)
         except ValueError:  # A refusal of so few rows says nothing about the clusters.
             return np.full(self._k, np.nan)
         return _overlaps(self._tested.labels[drawn], found.labels, weights, self._k)
 
-    def _refit(self, drawn: Ints, weights: Floats | None) -> Fit:
+    def _refit(self, drawn: Ints, weights: Floats | None, rng: np.random.Generator) -> Fit:
         matrix, k = self._tested.matrix.take(drawn), self._k
-        method = configure(self._method, random_state=new_seed(self._rng))
+        method = configure(self._method, random_state=new_seed(rng))
         if k_parameter(method) and (n_distinct := count_distinct(matrix.values, weights, k)) < k:
             method = configure(method, n_distinct)
         own = fit(method, matrix, weights)
         if self._points is None or len(drawn) <= k:
             return own
-        mixture = mixture_of_size(self._points.take(drawn), k, self._rng)
+        mixture = mixture_of_size(self._points.take(drawn), k, rng)
         if len(mixture) != own.n_clusters:
             return own
         groups = Survey(each_row(matrix, weights), mixture.memberships, k, has_valley=False)

@@ -1,19 +1,21 @@
 """Whether the clusters are real: strong, fair, weak or none."""
 
 from dataclasses import replace
-from itertools import islice
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from covey.arrays import Ints
-from covey.compute.progress import stage
+from covey.arrays import Floats, Ints
 from covey.methods.checks import count_distinct
 from covey.selection.copies import Observations
-from covey.selection.fitting import Fit, configure, k_parameter
+from covey.selection.estimators import configure, k_parameter
+from covey.selection.fitting import Fit
 from covey.selection.references import lumps
 from covey.selection.scan import scan
+from covey.selection.side_by_side import side_by_side
 from covey.selection.survey import Survey
+from covey.table.matrix import Matrix
 
 STRONG_AGREEMENT = 0.9
 FAIR_AGREEMENT = 0.6
@@ -76,19 +78,33 @@ def _error_saving(
     k = _count_clusters(labels)
     if not k_parameter(method) or not 1 < k < count_distinct(seen.matrix.values, None, k + 1):
         return _Saving()
+    weights = seen.mass if np.ptp(seen.mass) else None
+    own = _log_unexplained(Fit(None, seen.matrix, weights, labels))
+    least_drop = _BY_SHAPE + _BY_CHANCE / np.sqrt(seen.mass.sum())
+    if -own <= least_drop:  # Too little, even if the method explains nothing of one lump.
+        return _Saving()
+    if not (references := _on_lumps(method, k, seen.matrix, weights, rng)):
+        return _Saving()
+    drop = np.mean(references) - own
+    is_clear = drop > max(least_drop, _LEAST_Z * np.std(references))
+    return _Saving(float(1 - np.exp(-drop)), bool(is_clear))
+
+
+def _on_lumps(
+    method: Any, k: int, matrix: Matrix, weights: Floats | None, rng: np.random.Generator
+) -> list[float]:
+    """Return `_log_unexplained` for each of the similar tables that the method does not refuse."""
     if getattr(method, "n_init", None) == "auto":  # One lump has no hidden optimum to search for.
         method = configure(method, n_init=_STARTS)
-    weights = seen.mass if np.ptp(seen.mass) else None
-    references: list[float] = []
-    with stage("Testing the clusters", _REFERENCES) as progress:
-        for lump in islice(lumps(seen.matrix, rng), _REFERENCES):
-            references += map(_log_unexplained, scan(method, lump, weights, [k]).fits.values())
-            progress.advance()
-    if not references:
-        return _Saving()
-    drop = np.mean(references) - _log_unexplained(Fit(None, seen.matrix, weights, labels))
-    bar = max(_BY_SHAPE + _BY_CHANCE / np.sqrt(seen.mass.sum()), _LEAST_Z * np.std(references))
-    return _Saving(float(1 - np.exp(-drop)), bool(drop > bar))
+    draw = lumps(matrix, rng)
+
+    def on_lump(own_rng: np.random.Generator) -> list[float]:
+        return [
+            _log_unexplained(fit) for fit in scan(method, draw(own_rng), weights, [k]).fits.values()
+        ]
+
+    found = side_by_side("Testing the clusters", on_lump, rng.spawn(_REFERENCES), method, matrix)
+    return list(chain(*found))
 
 
 def _finding(found: Survey, k: int, *, follows: bool) -> str:

@@ -9,7 +9,7 @@ import pandas as pd
 from covey.errors import CoveyError, check_choice, check_count
 from covey.methods.base import Clusterer
 from covey.methods.registry import METHODS, method_name
-from covey.selection.fitting import check_estimator, configure, default_estimator, k_parameter
+from covey.selection.estimators import check_estimator, configure, default_estimator, k_parameter
 from covey.table.encoder import Encoder
 from covey.table.matrix import Matrix
 

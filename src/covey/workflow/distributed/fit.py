@@ -9,7 +9,7 @@ import dask.array as da
 import numpy as np
 
 from covey.arrays import Floats
-from covey.selection.fitting import configure
+from covey.selection.estimators import configure
 from covey.table.choice import row_weights
 from covey.table.encoder import Encoder
 from covey.table.matrix import Matrix
