@@ -36,7 +36,7 @@ def test_codes_for_missing_are_flagged_and_count_as_blank(code, n):
     prepared = prepare(table)
     assert np.flatnonzero(prepared.outliers).tolist() == list(range(10))
     assert np.isnan(prepared.matrix.values[:10, 0]).all()
-    assert f"{int(code)} in row 1," in prepared.notes[-1]
+    assert f"{int(code)} in row 0," in prepared.notes[-1]
 
 
 def test_a_negative_code_is_flagged_though_near_by_the_columns_scale():

@@ -11,6 +11,8 @@ from covey.table.features import prepare
 from covey.table.matrix import UNSEEN
 from covey.table.read import as_source
 from covey.table.saved import Saved
+from covey.table.wording import Alert
+from covey.table.write import write_labeled
 
 HEADER = "id;branch;land;flag;member;risk;spend;rate"
 ROWS = [
@@ -70,7 +72,9 @@ def test_unseen_levels_and_stray_words_are_noted(prepared, file_of):
     )
     matrix, _, notes = prepared.encoder.encode(source.table)
     assert_array_equal(matrix.values[0, [1, 4, 5]], [UNSEEN, np.nan, np.nan])
-    assert all(word in " ".join(source.notes + notes) for word in ("'IT'", "'dire'", "'lots'"))
+    alerts = " ".join(note for note in source.notes + notes if isinstance(note, Alert))
+    assert "Found" not in alerts
+    assert all(word in alerts for word in ("'IT'", "'dire'", "'lots'"))
 
 
 @pytest.mark.parametrize("absent", [["land"], ["land", "rate"]])
@@ -122,3 +126,31 @@ def test_a_name_is_matched_however_its_words_are_joined(name):
     prepared = prepare(pd.DataFrame({"annual_spend": [1.5, 2.5, 4]}))
     encoded = encode(prepared.encoder, pd.DataFrame({name: [2.5]}))
     assert encoded.matrix.values[0] == prepared.matrix.values[1]
+
+
+@pytest.mark.parametrize("suffix", ["csv", "xlsx", "parquet"])
+def test_new_rows_may_be_none_at_all(suffix, prepared, file_of, tmp_path):
+    for data in (file_of(f"{HEADER}\n"), prepared.table.head(0)):
+        source = as_source(data, prepared.encoder.expected)
+        assert prepared.encoder.encode(source.table).matrix.values.shape == (0, 7)
+        write_labeled(source, pd.DataFrame({"cluster": []}), tmp_path / f"out.{suffix}")
+        written = as_source(tmp_path / f"out.{suffix}", prepared.encoder.expected).table
+        assert list(written) == [*HEADER.split(";"), "cluster"]
+
+
+@pytest.mark.parametrize("answers", [[True, False], ["Y", "N"], [1, 0]])
+def test_yes_and_no_may_be_spelled_another_way(answers):
+    prepared = prepare(pd.DataFrame({"member": ["Yes", "No"] * 3}))
+    encoded = encode(prepared.encoder, pd.DataFrame({"member": answers}))
+    assert_array_equal(encoded.matrix.values, prepared.matrix.values[:2])
+
+
+def test_a_renamed_column_is_offered_first(prepared):
+    with pytest.raises(CoveyError, match=r"lacks 'spend'.* are 'spend \(EUR\)', 'id'.*blanks"):
+        prepared.encoder.encode(prepared.table.rename(columns={"spend": "spend (EUR)"}))
+
+
+@pytest.mark.parametrize(("rate", "words"), [(np.nan, "Every cell is blank"), (1e4, "units")])
+def test_a_whole_column_that_is_amiss_raises_an_alert(rate, words, prepared):
+    notes = prepared.encoder.encode(pd.concat([prepared.table] * 3).assign(rate=rate)).notes
+    assert any(isinstance(note, Alert) and "'rate'" in note and words in note for note in notes)

@@ -71,7 +71,7 @@ def test_rows_stay_aligned_around_blanks_and_notes_count_them(table):
     assert np.flatnonzero(~prepared.fit_rows).tolist() == [3]
     assert np.isnan(prepared.matrix.values).sum(axis=1)[[3, 5]].tolist() == [4, 1]
     notes = " ".join(prepared.notes)
-    for expected in ("5 blank cells in 2 rows", "row 4 (id 3)", "'empty' (constant: every cell"):
+    for expected in ("5 blank cells in 2 rows", "row 3 (id 3)", "'empty' (constant: every cell"):
         assert expected in notes
     assert "id 3" not in " ".join(prepared.general_notes)
 

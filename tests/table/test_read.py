@@ -207,7 +207,7 @@ def test_every_library_gives_the_same_table(make):
 def test_infinity_counts_as_blank():
     source = as_source(np.array([[1.0, 2.0], [np.inf, 3.0]]))
     assert source.table[0].isna().tolist() == [False, True]
-    assert "row 2" in source.notes[0]
+    assert "row 1" in source.notes[0]
 
 
 def test_the_notes_of_reading_travel_with_the_table(read_text):
@@ -226,9 +226,15 @@ def test_a_table_can_be_edited_without_touching_its_origin(read_text):
 def test_a_number_too_large_to_add_up_counts_as_blank(cell):
     source = as_source(pd.DataFrame({"x": pd.Series([1.5, 2.5, cell, 3.5], dtype=object)}))
     assert source.table["x"].count() == 3
-    assert "row 3" in source.notes[0]
+    assert "row 2" in source.notes[0]
 
 
 def test_text_that_is_not_unicode_is_refused():
     with pytest.raises(CoveyError, match="'x' holds broken text"):
         as_source(pd.DataFrame({"x": pd.Series(["\ud800", "a"], dtype=object)}))
+
+
+def test_rows_of_a_file_have_the_numbers_that_an_editor_shows(file_of):
+    source = as_source(file_of('Title\n\nMember No,remark\n11,"a\nb"\n12,c\n14,d\n'))
+    assert (source.row_numbers.name, source.row_numbers.tolist()) == ("line", [4, 6, 7])
+    assert source.name_row(1) == "line 6 (Member No 12)"

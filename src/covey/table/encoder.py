@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -11,15 +12,15 @@ import pandas as pd
 from covey.arrays import Bools, Floats, Ints
 from covey.errors import CoveyError
 from covey.table.cells.column import as_numbers
-from covey.table.cells.text import as_text, fold, fold_name, is_number
+from covey.table.cells.text import fold, fold_name, is_number
 from covey.table.feature import Feature
-from covey.table.frames import check_columns
 from covey.table.matrix import Matrix
 from covey.table.saved import Saved, to_json
 from covey.table.typed import Expected
-from covey.table.wording import RowNamer, counted, listed, name_by_index, quoted
+from covey.table.wording import Alert, RowNamer, counted, listed, name_by_index, quoted
 
 _BLOCK_CELLS = 1 << 15
+_MANY_ROWS = 20  # From here on, a column that is all blank or mostly absurd is no accident.
 
 
 class Encoded(NamedTuple):
@@ -104,13 +105,13 @@ class Encoder:
         found = [
             name if name in present else spare.get(fold_name(name), name) for name in self.features
         ]
-        absent = [name for name in found if name not in present]
-        if len(absent) > 1:
+        if absent := [name for name in found if name not in present]:
+            others = present.difference(found, sort=False)
             raise CoveyError(
-                f"The model needs the columns {listed(absent)}, but the table has only "
-                f"{listed(present)}. Add them, with blanks where their values are unknown."
+                f"The table lacks {listed(absent)}, which the model needs. Its other columns are "
+                f"{listed(_likeliest_first(others, absent[0])) or 'none'}. Rename any that is the "
+                "same, or add each one that is missing, with blanks where its values are unknown."
             )
-        check_columns(absent, present, "The model")
         return found
 
     def _read(
@@ -122,10 +123,11 @@ class Encoder:
             return typed.values
         codes, unseen = part.codes_of(cells)
         if unseen:
-            notes.append(
+            note = (
                 f"Column {part.name!r} has {counted(len(unseen), 'level')} that the model has not "
                 f"seen: {listed(unseen, quoted)}. Those rows are placed by their other values."
             )
+            notes.append(Alert(note))
         return codes
 
     def _stack(self, columns: Sequence[Floats]) -> Floats:
@@ -148,18 +150,28 @@ class Encoder:
         return outliers
 
 
-def _absurd_note(part: Feature, values: Floats, rows: Ints, name_row: RowNamer) -> str:
-    cells = listed(rows, lambda row: f"{as_text(values[row])} in {name_row(row)}")
-    return (
-        f"Column {part.name!r} has {counted(len(rows), 'value')} far from all the others: {cells}. "
-        "Such rows are flagged as outliers: they get a cluster, but do not shape any."
+def _likeliest_first(names: Iterable[Hashable], wanted: Hashable) -> list[Hashable]:
+    def likeness(name: Hashable) -> float:
+        return SequenceMatcher(None, fold_name(name), fold_name(wanted)).ratio()
+
+    return sorted(names, key=likeness, reverse=True)
+
+
+def _absurd_note(part: Feature, values: Floats, rows: Ints, name_row: RowNamer) -> Alert:
+    cells = listed(rows, lambda row: f"{values[row]:.15g} in {name_row(row)}")
+    are_most = len(values) >= _MANY_ROWS and 2 * len(rows) > len(values)
+    return Alert(
+        f"Column {part.name!r} has {counted(len(rows), 'value')} far from the usual ones: {cells}. "
+        "Such rows are flagged as outliers: they get a cluster, but have no say in where it lies."
+        + " Check the column's units."
+        * are_most
     )
 
 
 def _blank_notes(
     matrix: Matrix, absurd: list[tuple[int, Ints, Floats]], name_row: RowNamer
 ) -> list[str]:
-    if not np.isnan(matrix.values.min()):
+    if not np.isnan(matrix.values.min(initial=0)):
         return []
     blank = np.isnan(matrix.values)
     for j, rows, _ in absurd:
@@ -169,9 +181,9 @@ def _blank_notes(
         columns = listed(np.flatnonzero(counts), lambda j: f"{counts[j]:,} in {names[j]!r}")
         cells, held = counted(counts.sum(), "blank cell"), counted(blank.any(axis=1).sum(), "row")
         notes.append(f"Found {cells} in {held} ({columns}). A row is placed by the values it has.")
+    if len(blank) >= _MANY_ROWS and len(unfilled := np.flatnonzero(counts == len(blank))):
+        notes.append(Alert(f"Every cell is blank in {listed([names[j] for j in unfilled])}."))
     if len(empty := np.flatnonzero(blank.all(axis=1))):
-        notes.append(
-            f"Gave no cluster to {counted(len(empty), 'row')} with nothing to go on: "
-            f"{listed(empty, name_row)}."
-        )
+        which = f"{counted(len(empty), 'row')} with nothing to go on: {listed(empty, name_row)}"
+        notes.append(Alert(f"Gave no cluster to {which}."))
     return notes

@@ -16,6 +16,10 @@ from covey.table.matrix import UNSEEN, Column
 from covey.table.saved import Saved
 
 Transform = Literal["none", "log", "log1p"]
+_YES_OR_NO = {
+    **dict.fromkeys(("yes", "y", "true", "t", "1"), True),
+    **dict.fromkeys(("no", "n", "false", "f", "0"), False),
+}
 _LARGEST = float(np.finfo(np.float64).max)
 _SMALLEST = float(np.finfo(np.float64).smallest_subnormal)
 
@@ -48,9 +52,8 @@ class Feature:
         unseen = [as_text(level) for level, at in zip(found, positions, strict=True) if at is None]
         # An unknown level has no place in an order, so there it counts as a blank.
         unknown = UNSEEN if self.column.kind == "category" else np.nan
-        return np.array([*(unknown if at is None else at for at in positions), np.nan])[
-            codes
-        ], unseen
+        by_code = np.array([*(unknown if at is None else at for at in positions), np.nan])
+        return by_code[codes], unseen
 
     def transformed(self, values: Floats) -> Floats:
         if self.transform == "none" or self.bounds is None:
@@ -113,14 +116,19 @@ class Feature:
         for level, position in self._exact.items():
             for key in _keys(level):
                 alike[key] = None if key in alike else position
-        return alike
+        return alike | self._answers()
+
+    def _answers(self) -> dict[str, int]:
+        """If the levels are a yes and a no, give the position for each spelling of those."""
+        meanings = [_YES_OR_NO.get(fold(level)) for level in self.column.levels]
+        if meanings not in ([True, False], [False, True]):
+            return {}
+        return {word: meanings.index(meaning) for word, meaning in _YES_OR_NO.items()}
 
 
 def _keys(level: Any) -> list[Any]:
     """List what a level may be known by, since another reader may make 7 of ``007``."""
     spelling = fold(level)
-    if spelling in ("true", "false"):
-        return [spelling, float(spelling == "true")]
     with suppress(ValueError):
         return [spelling, float(spelling.replace(",", "."))]
     return [spelling]

@@ -74,6 +74,11 @@ def names_numbering(name: Hashable) -> bool:
     return not _NUMBERINGS.isdisjoint(words[-1:]) or "".join(words) in _WHOLE_NAMES
 
 
+def names_rows(name: Hashable) -> bool:
+    """Tell whether the name alone shows that a row can be found by it, as by ``Member No``."""
+    return names_identifier(name) or (names_code(name) and names_numbering(name))
+
+
 def names_person_or_thing(name: Hashable) -> bool:
     return not _NAMED.isdisjoint(words_of(name)[-1:])
 

@@ -2,7 +2,6 @@
 
 import os
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +17,7 @@ from covey.table.formats.stored import read_parquet, read_statistics
 from covey.table.frames import as_frame
 from covey.table.layout.extract import Header, extract_table
 from covey.table.limits import COLUMNS
-from covey.table.names import names_identifier
+from covey.table.names import names_rows
 from covey.table.source import Source
 from covey.table.typed import Conventions, Expected, type_table
 from covey.table.wording import RowNamer, distinct_names, listed, name_by_index, with_identifier
@@ -109,7 +108,9 @@ def read_source(
             if isinstance(found, Grid):
                 source = _from_grid(found, header, conventions)
             else:
-                source = _from_frame(found, conventions)
+                source = _from_frame(
+                    found, conventions, pd.RangeIndex(1, len(found) + 1, name="row")
+                )
     except CoveyError as error:
         raise CoveyError(f"{file or 'Standard input'}: {error}") from error.__cause__
     return replace(source, path=file and file.absolute())
@@ -147,19 +148,18 @@ def _open(
 
 def _from_grid(grid: Grid, header: Header, conventions: Conventions) -> Source:
     cells, notes = extract_table(grid, header, conventions.expected.names)
-    rows, cells = cells.index, cells.reset_index(drop=True)
-    name_row = _identified(partial(_name_in_grid, grid, rows), cells)
+    numbers, cells = grid.number_rows(cells.index), cells.reset_index(drop=True)
+    name_row = _row_namer(cells, numbers)
     usual = _USUAL_DECIMAL.get(grid.separator or "")
     table, typing_notes = type_table(cells, name_row, replace(conventions, usual_decimal=usual))
-    return Source(table, cells, notes + typing_notes, name_row, is_workbook=grid.separator is None)
+    is_workbook = grid.separator is None
+    return Source(table, cells, notes + typing_notes, name_row, numbers, is_workbook=is_workbook)
 
 
-def _name_in_grid(grid: Grid, rows: pd.Index, position: int) -> str:
-    return grid.name_row(rows[position])
-
-
-def _from_frame(data: Any, conventions: Conventions) -> Source:
-    given = as_frame(data)
+def _from_frame(data: Any, conventions: Conventions, numbers: pd.Index | None = None) -> Source:
+    # A model's new rows may be none at all.
+    may_be_empty = conventions.expected.names and isinstance(data, pd.DataFrame)
+    given = data if may_be_empty else as_frame(data)
     COLUMNS.check(given.shape[1], "The table")
     notes = list(given.attrs.get("notes", ()))
     plain = [_plain_name(name) for name in given.columns]
@@ -168,11 +168,11 @@ def _from_frame(data: Any, conventions: Conventions) -> Source:
         notes.append(f"Named columns whose name was repeated: {listed(renamed)}.")
     cells = given.set_axis(names, axis="columns")
     cells.attrs = {}  # pandas would copy them with every column.
-    name_row = _identified(name_by_index(cells.index), cells)
+    name_row = _row_namer(cells, numbers)
     table, typing_notes = type_table(cells, name_row, conventions)
     if given.attrs.get("decimal") in (".", ","):
         table.attrs["decimal"] = given.attrs["decimal"]
-    return Source(table, cells, list(dict.fromkeys(notes + typing_notes)), name_row)
+    return Source(table, cells, list(dict.fromkeys(notes + typing_notes)), name_row, numbers)
 
 
 def _plain_name(name: Any) -> str | int:
@@ -182,6 +182,10 @@ def _plain_name(name: Any) -> str | int:
     return name if type(name) is int else as_text(name)
 
 
-def _identified(name_row: RowNamer, cells: pd.DataFrame) -> RowNamer:
-    name = next(filter(names_identifier, cells.columns), None)
+def _row_namer(cells: pd.DataFrame, numbers: pd.Index | None) -> RowNamer:
+    """Name rows by their `numbers` in a file or else by label, and by any identifier."""
+    name_row = (
+        name_by_index(cells.index) if numbers is None else name_by_index(numbers, str(numbers.name))
+    )
+    name = next(filter(names_rows, cells.columns), None)
     return name_row if name is None else with_identifier(name_row, cells[name])

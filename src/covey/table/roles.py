@@ -71,7 +71,8 @@ def assign_roles(
         if name in earlier:
             role = replace(role, reason="it is a result of an earlier run", set_aside=True)
         elif role.is_feature and (n_filled := cells.count()) < _FEWEST_FILLED * len(cells):
-            role = replace(role, reason=f"it has only {counted(n_filled, 'value')}", set_aside=True)
+            reason = f"it is blank in all but {counted(n_filled, 'row')}"
+            role = replace(role, reason=reason, set_aside=True)
         assigned[name] = role
     return assigned
 

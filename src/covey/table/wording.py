@@ -14,6 +14,12 @@ MOST_LISTED = 10
 _LONGEST_QUOTE = 60
 
 
+class Alert(str):
+    """A note that says something is amiss, and so deserves a warning where notes are not shown."""
+
+    __slots__ = ()
+
+
 def vocabulary(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
@@ -32,9 +38,9 @@ def quoted(text: str) -> str:
     return repr(text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}...")
 
 
-def name_by_index(index: pd.Index) -> RowNamer:
-    """Name rows by their labels, or count them from 1 if they have none of their own."""
-    return partial(_by_label, None if index.equals(pd.RangeIndex(len(index))) else index)
+def name_by_index(index: pd.Index, noun: str = "row") -> RowNamer:
+    """Name rows by their labels, as ``.loc`` takes them."""
+    return partial(_by_label, index, noun)
 
 
 def with_identifier(name_row: RowNamer, identifier: pd.Series) -> RowNamer:
@@ -43,8 +49,8 @@ def with_identifier(name_row: RowNamer, identifier: pd.Series) -> RowNamer:
 
 
 # Not lambdas, so that an analysis can be pickled.
-def _by_label(index: pd.Index | None, position: int) -> str:
-    return f"row {position + 1 if index is None else index[position]}"
+def _by_label(index: pd.Index, noun: str, position: int) -> str:
+    return f"{noun} {index[position]}"
 
 
 def _with_identifier(name_row: RowNamer, identifier: pd.Series, position: int) -> str:

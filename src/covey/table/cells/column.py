@@ -29,7 +29,7 @@ from covey.table.cells.text import (
     to_arrow,
 )
 from covey.table.names import names_code, names_contact, names_identifier, names_quantity
-from covey.table.wording import RowNamer, counted, listed, quoted
+from covey.table.wording import Alert, RowNamer, counted, listed, quoted
 
 _MAY_BE_NUMBER = r"^\PN{0,5}\pN"
 _STRAY_SHARE = 0.1
@@ -127,7 +127,7 @@ def _without_infinity(cells: pd.Series, reading: Reading) -> Typed:
         return Typed(cells)
     rows = listed(np.flatnonzero(infinite), reading.name_row)
     note = f"Column {cells.name!r} holds infinity, which counts as blank, in {rows}."
-    return Typed(cells.mask(infinite), [note])
+    return Typed(cells.mask(infinite), [Alert(note)])
 
 
 def _as_plain_numbers(cells: pd.Series) -> Typed | None:
@@ -242,7 +242,5 @@ def _stray_notes(
         return f"{quoted(spellings.text[spellings.codes[row]].as_py())} in {reading.name_row(row)}"
 
     rows = spellings.rows(stray)
-    return [
-        f"Column {name!r} holds {held}, apart from {counted(len(rows), 'cell')} "
-        f"read as blank: {listed(rows, word)}."
-    ]
+    cells = f"{counted(len(rows), 'cell')} read as blank: {listed(rows, word)}"
+    return [Alert(f"Column {name!r} holds {held}, apart from {cells}.")]

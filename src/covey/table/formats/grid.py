@@ -25,11 +25,15 @@ class Grid:
     breaks_at: Ints = field(default_factory=lambda: np.empty(0, np.intp))
     """A row's position for each line break inside its cells."""
 
+    def number_rows(self, rows: pd.Index) -> pd.Index:
+        """Number rows as an editor or a spreadsheet does, under the word that it uses."""
+        if len(self.breaks_at):
+            rows = rows + np.searchsorted(self.breaks_at, rows)
+        return (rows + 1).rename("row" if self.separator is None else "line")
+
     def name_row(self, row: int) -> str:
-        """Name a row as an editor or a spreadsheet numbers it."""
-        if self.separator is None:
-            return f"row {row + 1}"
-        return f"line {row + 1 + np.searchsorted(self.breaks_at, row)}"
+        numbers = self.number_rows(pd.Index([row]))
+        return f"{numbers.name} {numbers[0]}"
 
     def width_of(self, row: int) -> int:
         return self.uneven.get(row, self.usual_width)

@@ -28,7 +28,7 @@ def write_workbook(frame: pd.DataFrame, path: Path) -> None:
     _COLUMNS.check(frame.shape[1], "The table")
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         book = xlsxwriter.Workbook(path, {"constant_memory": True, "tmpdir": scratch})
-        sheet = _Sheet(book, frame.columns)
+        sheet = _Sheet(book, frame.columns, len(frame))
         with stage("Writing the workbook", len(frame)) as progress:
             for start in range(0, len(frame), _BLOCK_ROWS):
                 rows = frame.iloc[start : start + _BLOCK_ROWS].to_numpy(object, na_value=None)
@@ -42,13 +42,14 @@ def write_workbook(frame: pd.DataFrame, path: Path) -> None:
 
 
 class _Sheet:
-    def __init__(self, book: Any, names: pd.Index) -> None:
+    def __init__(self, book: Any, names: pd.Index, n_rows: int) -> None:
         self.sheet = book.add_worksheet("labeled")
         self.as_date = book.add_format({"num_format": "yyyy-mm-dd"})
         self.as_moment = book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"})
         self.as_text = book.add_format({"num_format": "@"})
         bold = book.add_format({"bold": True})
         self.sheet.freeze_panes(1, 0)
+        self.sheet.autofilter(0, 0, n_rows, len(names) - 1)
         for j, name in enumerate(map(as_text, names)):
             self.sheet.set_column(j, j, min(max(len(name) + 2, 12), 40))
             self.sheet.write_string(0, j, name, bold)

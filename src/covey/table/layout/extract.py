@@ -22,18 +22,22 @@ Header = Literal["auto"] | int | None
 _HEAD_ROWS = 100
 _FEW_CODES = 5
 _IF_NAMES = " Set header if the names that you want are there."
-_NO_ROWS = "The file has column names but no rows."
 
 
 def extract_table(
     grid: Grid, header: Header, known_names: Collection[str] = ()
 ) -> tuple[pd.DataFrame, list[str]]:
-    """Return the records under their column names, indexed by position in the file, and notes."""
+    """Return the records under their column names, indexed by position in the file, and notes.
+
+    `known_names` are a model's columns. Under those, there need be no records.
+    """
     cut = _Cut(grid)
     if header is not None and header is not False:
         cut.choose_table(header)
         cut.take_header(header, known_names)
     cut.drop_summaries()
+    if not known_names:
+        cut.check_rows_left("The file has column names but no rows.")
     cut.check_widths()
     cut.drop_spare_columns()
     cut.name_columns()
@@ -47,7 +51,7 @@ class _Cut:
         self.grid = grid
         self.blank_rows = _blank_rows(grid.cells)
         self.body = _without(grid.cells, self.blank_rows)
-        self._check_rows_left("The file is empty.")
+        self.check_rows_left("The file is empty.")
         self.header_row: int | None = None
         self.names = [""] * self.body.shape[1]
         self.notes = list(grid.notes)
@@ -57,7 +61,7 @@ class _Cut:
         if header != "auto":
             n_above = 0 if header is True else check_count("header", header, least=0)
             self._leave_out(np.flatnonzero(self.body.index < n_above), "above the table")
-            self._check_rows_left(f"header={header}, but the file has no rows from there on.")
+            self.check_rows_left(f"header={header}, but the file has no rows from there on.")
         main = find_main_rows(self.body, take_first=header != "auto")
         others = np.r_[: main.start, main.stop : len(self.body)]
         self._leave_out(others, "of other tables", _IF_NAMES)
@@ -84,9 +88,10 @@ class _Cut:
         self.body = self.body.iloc[1:]
         self._leave_out(np.arange(n_units), "of units or descriptions", _IF_NAMES)
         self._leave_out(self._repeated_headers(), "repeating the column names")
-        self._check_rows_left(_NO_ROWS)
 
     def drop_summaries(self) -> None:
+        if self.body.empty:
+            return
         rows = self.grid.cells.index[self.blank_rows]
         if n_blank := np.count_nonzero(rows > self.body.index[0]):
             self.notes.append(f"Left out {counted(n_blank, 'blank row')}.")
@@ -94,7 +99,6 @@ class _Cut:
         totals, footnotes = find_summaries(self.body, lone_lines)
         self._leave_out(footnotes, "of footnotes")
         self._leave_out(totals, "of totals")
-        self._check_rows_left(_NO_ROWS)
 
     def check_widths(self) -> None:
         """Refuse lines with more cells than there are names, since their cells may have moved."""
@@ -140,6 +144,10 @@ class _Cut:
             self.notes.append(f"Named columns whose name was blank or repeated: {listed(changed)}.")
         self.body = self.body.set_axis(names, axis="columns")
 
+    def check_rows_left(self, message: str) -> None:
+        if self.body.empty:
+            raise CoveyError(message)
+
     def _check_commas_separate(self) -> None:
         """One name above lines such as ``5,13`` may head a single column with decimal commas."""
         grid, first = self.grid, self.body.index[0]
@@ -178,10 +186,6 @@ class _Cut:
             rows = listed(positions, word)
             self.notes.append(f"Left out {counted(len(positions), 'row')} {what}: {rows}.{way_out}")
             self.body = _without(self.body, positions)
-
-    def _check_rows_left(self, message: str) -> None:
-        if self.body.empty:
-            raise CoveyError(message)
 
 
 def _are_distinct(cells: pd.Series) -> bool:
