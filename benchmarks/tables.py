@@ -4,9 +4,11 @@ import numpy as np
 import pandas as pd
 
 
-def overlapping(n_rows: int, n_columns: int, k: int, seed: int = 0) -> np.ndarray:
+def overlapping(
+    n_rows: int, n_columns: int, k: int, seed: int = 0, *, spacing: float = 1.0
+) -> np.ndarray:
     """Draw Gaussian groups of unequal size whose nearest neighbours overlap."""
-    return _groups(n_rows, n_columns, k, np.random.default_rng(seed))[0]
+    return _groups(n_rows, n_columns, k, np.random.default_rng(seed), spacing)[0]
 
 
 def mixed(n_rows: int, n_numbers: int, n_categories: int, k: int, seed: int = 0) -> pd.DataFrame:
@@ -23,10 +25,10 @@ def mixed(n_rows: int, n_numbers: int, n_categories: int, k: int, seed: int = 0)
 
 
 def _groups(
-    n_rows: int, n_columns: int, k: int, rng: np.random.Generator
+    n_rows: int, n_columns: int, k: int, rng: np.random.Generator, spacing: float = 1.0
 ) -> tuple[np.ndarray, np.ndarray]:
     # Neighbouring centres lie about four standard deviations apart, whatever the shape.
-    spread = 3.5 * k ** (1 / n_columns) / np.sqrt(2 * n_columns)
+    spread = spacing * 3.5 * k ** (1 / n_columns) / np.sqrt(2 * n_columns)
     centers = rng.normal(scale=spread, size=(k, n_columns))
     groups = rng.choice(k, size=n_rows, p=rng.dirichlet(np.full(k, 5.0)))
     return centers[groups] + rng.standard_normal((n_rows, n_columns)), groups

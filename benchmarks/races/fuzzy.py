@@ -22,7 +22,10 @@ Runner = Callable[[np.ndarray, np.ndarray, float, int], np.ndarray]
 def races() -> Iterator[Race]:
     yield _one_pass(2.0, target=20)
     yield _one_pass(1.7, target=10)
-    yield _to_the_same_objective("200,000 x 12", overlapping(200_000, 12, 10), 10, target=50)
+    # The passes needed depend on the table: on the first, m=2 soon merges all ten centres.
+    for spacing in 1, 2, 3:
+        X = overlapping(200_000, 12, 10, spacing=spacing)
+        yield _to_the_same_objective(f"200,000 x 12, {4 * spacing} sd apart", X, 10, target=50)
     if WINE.exists():
         yield _to_the_same_objective("the wine table", pd.read_csv(WINE).to_numpy(), 5, target=10)
 

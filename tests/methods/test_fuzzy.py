@@ -142,3 +142,9 @@ def test_converges_on_a_column_near_1e14():
 def test_m_must_be_above_1():
     with pytest.raises(CoveyError, match="m=1, but"):
         FuzzyCMeans(m=1).fit([[0], [1]])
+
+
+def test_an_m_that_leaves_no_pull_is_refused():
+    X = np.random.default_rng(0).random((100, 2))
+    with pytest.raises(CoveyError, match=r"m=5000\.0 is so large"):
+        FuzzyCMeans(3, m=5000, init=X[:3] + 0.01).fit(X)

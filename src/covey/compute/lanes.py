@@ -77,7 +77,7 @@ def _llvm(name: str) -> Callable[..., Any]:
         declared = cgutils.get_or_insert_function(
             builder.module,
             ir.FunctionType(vector, [vector] * len(vectors)),
-            f"llvm.{name}.v{WIDTH}{vector.element.intrinsic_name}",
+            f"llvm.{name}.v{vector.count}{vector.element.intrinsic_name}",
         )
         return builder.call(declared, vectors)
 
@@ -260,37 +260,42 @@ def maximum(_: Any, a: Any, b: Any) -> Any:
     return _define(_pick(">"), a, b)
 
 
-def _fold(builder: Any, combine: Callable[..., Any], vector: Any, length: int) -> Any:
-    """Fold halves together until `length` are left: a fixed order, so sums are reproducible."""
-    while (half := vector.type.count // 2) >= length:
-        picks = [list(range(start, start + half)) for start in (0, half)]
-        masks = [ir.Constant(ir.VectorType(_INT32, half), pick) for pick in picks]
-        vector = combine(builder, *(builder.shuffle_vector(vector, vector, m) for m in masks))
-    return vector
+def _split(builder: Any, vector: Any, length: int) -> list[Any]:
+    picks = [list(range(start, start + length)) for start in range(0, vector.type.count, length)]
+    masks = [ir.Constant(ir.VectorType(_INT32, length), pick) for pick in picks]
+    return [builder.shuffle_vector(vector, vector, mask) for mask in masks]
 
 
 def _reduce(combine: Callable[..., Any], lanes: Any) -> Any:
+    """Fold halves together until one value is left: a fixed order, so sums are reproducible."""
+
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.extract_element(_fold(builder, combine, values[0], 1), _INT32(0))
+        (vector,) = values
+        while half := vector.type.count // 2:
+            vector = combine(builder, *_split(builder, vector, half))
+        return builder.extract_element(vector, _INT32(0))
 
     return lanes.dtype(lanes), generate
 
 
 @intrinsic
-def add_partials(_: Any, array: Any, index: Any, lanes: Any) -> Any:
-    """Add the lanes into `PARTIALS` float64 sums from array[index] on: half the work of `total`."""
+def add_products(_: Any, array: Any, index: Any, a: Any, b: Any) -> Any:
+    """Add a * b into `PARTIALS` float64 sums from array[index] on: a dot product, less its end."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        first, *others = zip(*(_split(builder, v, PARTIALS) for v in values[2:]), strict=True)
+        partials = builder.fmul(*first)
+        for pair in others:
+            partials = _llvm("fmuladd")(builder, *pair, partials)
         kind = ir.VectorType(ir.DoubleType(), PARTIALS)
-        partials = _fold(builder, ir.IRBuilder.fadd, values[2], PARTIALS)
-        partials = partials if lanes.dtype == array.dtype else builder.fpext(partials, kind)
+        partials = partials if a.dtype == array.dtype else builder.fpext(partials, kind)
         address = _address(context, builder, signature, values, PARTIALS)
         address = builder.bitcast(address, kind.as_pointer())
         sums = builder.fadd(builder.load(address, align=1, typ=kind), partials)
         builder.store(sums, address, align=1)
 
-    fits = _is_indexed(array, index) and array.dtype == types.float64
-    return (types.void(array, index, lanes), generate) if fits else None
+    fits = _is_indexed(array, index) and array.dtype == types.float64 and a == b
+    return (types.void(array, index, a, b), generate) if fits else None
 
 
 @intrinsic

@@ -77,6 +77,10 @@ class Rows(ABC):
         """Run a step that returns sums, and add them in block order."""
         return add_in_order(self.map_blocks(step, *arguments))
 
+    def per_row_and_sums(self, step: Step, *arguments: Any) -> tuple[Arrays, Arrays]:
+        """Run a step that returns a pair: what `per_row` joins, and what `add_up` adds."""
+        return self.per_row(_part, 0, step, *arguments), self.add_up(_part, 1, step, *arguments)
+
 
 class LocalRows(Rows):
     """Rows in this process's memory.
@@ -131,6 +135,15 @@ class LocalRows(Rows):
         run_each(fill, list(enumerate(self.blocks)), self.n_jobs)
         return tuple(joined)
 
+    def per_row_and_sums(self, step: Step, *arguments: Any) -> tuple[Arrays, Arrays]:
+        sums: dict[int, Arrays] = {}
+
+        def keep_sums(block: Block) -> Arrays:
+            by_row, sums[id(block)] = step(block, *arguments)
+            return by_row
+
+        return self.per_row(keep_sums), add_in_order(sums[id(block)] for block in self.blocks)
+
     def sample(self, size: int, rng: np.random.Generator) -> "LocalRows":
         if size >= self.n_rows:
             return self
@@ -150,6 +163,10 @@ class LocalRows(Rows):
     def like(self, values: Floats, weights: Floats | None = None) -> "LocalRows":
         """Return other rows, to be run as these are."""
         return LocalRows(values, weights, work_per_value=self.work_per_value, n_jobs=self.n_jobs)
+
+
+def _part(block: Block, which: int, step: Step, *arguments: Any) -> Arrays:
+    return step(block, *arguments)[which]
 
 
 def block_spans(n_rows: int, work_per_row: int) -> list[slice]:

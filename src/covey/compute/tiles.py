@@ -114,19 +114,23 @@ def squared_distances(tile: Floats, centers: Floats, blanks: bool, out: Floats) 
                 summed = fma(gap, gap, summed)
             store(out, (c, 0), summed)
         return
-    for c in range(0, len(centers), 4):  # Four centres share each load, and hide its latency.
+    # Several centres at once share each load and hide its latency: as many as fill 512 bytes.
+    together = 2 if tile.itemsize == 8 else 4
+    for c in range(0, len(centers), together):
         c0, c1, c2, c3 = _patch_rows(c, len(centers) - 1)[:4]
         sum0 = sum1 = sum2 = sum3 = full(0, tile)
         for j in range(centers.shape[1]):
             column = load(tile, (j, 0))
             gap0, gap1 = column - centers[c0, j], column - centers[c1, j]
-            gap2, gap3 = column - centers[c2, j], column - centers[c3, j]
             sum0, sum1 = fma(gap0, gap0, sum0), fma(gap1, gap1, sum1)
-            sum2, sum3 = fma(gap2, gap2, sum2), fma(gap3, gap3, sum3)
+            if together == 4:
+                gap2, gap3 = column - centers[c2, j], column - centers[c3, j]
+                sum2, sum3 = fma(gap2, gap2, sum2), fma(gap3, gap3, sum3)
         store(out, (c0, 0), sum0)
         store(out, (c1, 0), sum1)
-        store(out, (c2, 0), sum2)
-        store(out, (c3, 0), sum3)
+        if together == 4:
+            store(out, (c2, 0), sum2)
+            store(out, (c3, 0), sum3)
 
 
 @helper

@@ -94,7 +94,7 @@ class Clusterer(ClusterMixin, BaseEstimator, ABC):
             check_runs_on_dask(self)
             X = self._lazy_input(X, None, categorical)
         if isinstance(X, Matrix):
-            matrix = X if self.takes_categories else X.euclidean()
+            matrix = self._as_measured(X)
             self._name_features(matrix.columns)
         elif self.takes_categories and (categorical is not None or _may_hold_categories(X)):
             matrix = as_matrix(X, categorical, self.n_jobs)
@@ -120,13 +120,13 @@ class Clusterer(ClusterMixin, BaseEstimator, ABC):
             check_runs_on_dask(type(self)())
             return self._lazy_input(X, self.columns_)
         if isinstance(X, Matrix):
-            matrix = X if self.takes_categories else X.euclidean()
+            matrix = self._as_measured(X)
             if matrix.columns != self.columns_:
                 raise CoveyError(
                     "These rows do not have the columns that the method was fitted on."
                 )
             return matrix
-        if all(column.kind == "number" for column in self.columns_):
+        if self._has_only_numbers:
             return Matrix(self._numbers(X, reset=False), self.columns_)
         frame = validate_data(self, as_frame(X), skip_check_array=True, reset=False)
         return Matrix.encode(frame, self.columns_)
@@ -153,22 +153,31 @@ class Clusterer(ClusterMixin, BaseEstimator, ABC):
 
     def _read_centers(self, given: Any, count: int) -> Floats:
         """Check the `init` of a method that starts from `count` centres, and encode it."""
-        shape = (count, len(self.columns_))
-        is_plain = isinstance(given, np.ndarray) and given.dtype.kind == "f"
-        table = given if is_plain else as_frame(given)
-        if table.shape != shape:
-            raise CoveyError(f"init has shape {table.shape}, but it must be {shape}.")
-        if is_plain and all(column.kind == "number" for column in self.columns_):
+        if isinstance(given, Matrix):
+            centers = self._as_measured(given).values
+        elif isinstance(given, np.ndarray) and given.dtype.kind == "f" and self._has_only_numbers:
             centers = np.ascontiguousarray(given)
         else:
-            names = [column.name for column in self.columns_]
-            by_name = is_dataframe(given) and set(table.columns) == set(names)
-            centers = Matrix.encode(
-                table[names] if by_name else as_frame(table), self.columns_
-            ).values
+            table, names = as_frame(given), [column.name for column in self.columns_]
+            self._check_shape_of_init(table.shape, count)
+            if is_dataframe(given) and list(table) != names and set(table) == set(names):
+                table = table[names]
+            centers = Matrix.encode(table, self.columns_).values
+        self._check_shape_of_init(centers.shape, count)
         if not np.isfinite(centers).all():
             raise CoveyError("init has a blank or infinite cell, but a centre needs every value.")
         return centers
+
+    def _check_shape_of_init(self, shape: tuple[int, ...], count: int) -> None:
+        if shape != (wanted := (count, len(self.columns_))):
+            raise CoveyError(f"init has shape {shape}, but it must be {wanted}.")
+
+    def _as_measured(self, matrix: Matrix) -> Matrix:
+        return matrix if self.takes_categories else matrix.euclidean()
+
+    @property
+    def _has_only_numbers(self) -> bool:
+        return all(column.kind == "number" for column in self.columns_)
 
     def _check_has_fit(self) -> None:
         """Refuse to describe a fit that was not run here."""

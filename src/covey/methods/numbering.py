@@ -14,4 +14,4 @@ def renumber(labels: Ints, order: Ints) -> Ints:
     """Give cluster order[j] the number j. A label of -1 stays."""
     numbers = np.full(len(order) + 1, -1, dtype=np.int32)
     numbers[order] = np.arange(len(order))
-    return numbers[labels]
+    return numbers.take(labels)

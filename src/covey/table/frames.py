@@ -33,7 +33,10 @@ def as_frame(data: Any) -> pd.DataFrame:
     elif is_dataframe(data):
         frame = nw.from_native(data, eager_only=True).to_pandas()
     elif isinstance(data, pd.Series | dict | list | tuple):
-        frame = pd.DataFrame(data).infer_objects()
+        try:
+            frame = pd.DataFrame(data).infer_objects()
+        except (TypeError, ValueError) as error:
+            raise CoveyError(f"This {type(data).__name__} is not a table: {error}.") from None
     elif np.ndim(data) in (1, 2):
         frame = pd.DataFrame(np.asarray(data), copy=False).infer_objects()
     else:

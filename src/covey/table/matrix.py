@@ -8,7 +8,7 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from covey.arrays import Floats
+from covey.arrays import Floats, Ints
 from covey.compute.threads import run_each
 from covey.errors import CoveyError, check_number
 from covey.table.frames import as_frame, check_columns
@@ -17,7 +17,7 @@ UNSEEN = -1.0
 """The code of a level that a column has never met. It matches no known level."""
 
 MOST_INDICATORS = 32
-_CACHED_ROWS = 4096
+_CACHED_ROWS = 8192
 _ROWS_FOR_THREADS = 30_000
 
 Kind = Literal["number", "category", "ordered"]
@@ -40,6 +40,13 @@ class Column:
     @classmethod
     def learn(cls, cells: pd.Series, *, categorical: bool = False) -> "Column":
         """Describe a column by its type. Booleans and text are categories, with levels sorted."""
+        return cls.learn_and_encode(cells, categorical=categorical)[0]
+
+    @classmethod
+    def learn_and_encode(
+        cls, cells: pd.Series, *, categorical: bool = False
+    ) -> tuple["Column", Floats]:
+        """Do both at the cost of one: most of the time goes on matching text."""
         if cells.dtype == object:
             cells = cells.infer_objects()
         if cells.dtype.kind in "mMc":
@@ -48,34 +55,46 @@ class Column:
                 "Leave it out, or turn it into a number."
             )
         if cells.dtype.kind in "iuf" and not categorical:
-            return cls(cells.name)
+            column = cls(cells.name)
+            return column, column.encode(cells)
         codes, found = _factorize(cells)
         if not isinstance(cells.dtype, pd.CategoricalDtype):
-            order = (found.astype(str) if found.dtype == object else found).argsort()
-        elif cells.cat.ordered and not categorical:
-            return cls(cells.name, "ordered", tuple(found.tolist()))
+            key = str if cells.dtype == object else None  # Mixed types have no other order.
+            column = cls._category(cells.name, codes, found, sorted(found, key=key))
+        elif cells.dtype.ordered and not categorical:
+            column = cls(cells.name, "ordered", tuple(found))
         else:
-            order = np.arange(len(found))
-        common = np.arange(len(found))
-        if len(found) > MOST_INDICATORS:
-            counts = np.bincount(codes[codes >= 0], minlength=len(found))[order]
-            common = np.sort(np.argsort(-counts, kind="stable")[:MOST_INDICATORS])
-        return cls(cells.name, "category", tuple(found[order].tolist()), tuple(common.tolist()))
+            column = cls._category(cells.name, codes, found, found)
+        return column, column._positions(found).take(codes)
+
+    @classmethod
+    def _category(
+        cls, name: Hashable, codes: Ints, found: list[Any], levels: list[Any]
+    ) -> "Column":
+        column = cls(name, "category", tuple(levels), tuple(range(len(levels))))
+        if len(levels) <= MOST_INDICATORS:
+            return column
+        positions = column._positions(found)[codes[codes >= 0]].astype(np.intp)
+        counts = np.bincount(positions, minlength=len(levels))
+        common = np.sort(np.argsort(-counts, kind="stable")[:MOST_INDICATORS])
+        return replace(column, common=tuple(common.tolist()))
 
     def encode(self, cells: pd.Series) -> Floats:
         """Return the cells as floats, with NaN for a blank."""
-        if self.kind == "number":
-            try:
-                return cells.to_numpy(dtype=np.float64, na_value=np.nan)
-            except (TypeError, ValueError) as error:
-                raise CoveyError(f"Column {self.name!r} must hold numbers: {error}.") from None
-        codes, found = _factorize(cells)
+        if self.kind != "number":
+            codes, found = _factorize(cells)
+            return self._positions(found).take(codes)
+        try:
+            return cells.to_numpy(dtype=np.float64, na_value=np.nan)
+        except (TypeError, ValueError) as error:
+            raise CoveyError(f"Column {self.name!r} must hold numbers: {error}.") from None
+
+    def _positions(self, found: list[Any]) -> Floats:
+        """Return where each found value lies among the levels, then NaN for a blank's code, -1."""
         known = {level: code for code, level in enumerate(self.levels)}
         # An unknown level has no place in an order, so there it counts as a blank.
         unknown = UNSEEN if self.kind == "category" else np.nan
-        return np.array([*(known.get(level, unknown) for level in found.tolist()), np.nan]).take(
-            codes
-        )
+        return np.array([*(known.get(level, unknown) for level in found), np.nan])
 
     def decode(self, values: Floats) -> Any:
         """Return encoded values as numbers or levels."""
@@ -100,19 +119,8 @@ class Matrix:
     @classmethod
     def encode(cls, frame: pd.DataFrame, columns: Sequence[Column]) -> "Matrix":
         """Encode a frame whose columns come in the order of `columns`."""
-        return cls._of_series([cells for _, cells in frame.items()], columns)
-
-    @classmethod
-    def _of_series(cls, series: list[pd.Series], columns: Sequence[Column]) -> "Matrix":
-        encoded = [column.encode(cells) for column, cells in zip(columns, series, strict=True)]
-        for column, cells in zip(columns, encoded, strict=True):
-            if column.kind == "number" and np.isinf(cells).any():
-                raise CoveyError(f"Column {column.name!r} holds infinity. Blank or fix that cell.")
-        values = np.empty((len(series[0]), len(series)))
-        for start in range(0, len(values), _CACHED_ROWS):
-            span = slice(start, start + _CACHED_ROWS)
-            np.stack([cells[span] for cells in encoded], axis=1, out=values[span])
-        return cls(values, tuple(columns))
+        pairs = zip(columns, frame.items(), strict=True)
+        return _stack([(column, column.encode(cells)) for column, (_, cells) in pairs], n_jobs=1)
 
     def __len__(self) -> int:
         return len(self.values)
@@ -211,25 +219,38 @@ def as_matrix(
     chosen = [_name_of(key, names) for key in (() if wanted is None else wanted)]
     check_columns(chosen, names, "categorical")
     n_jobs = n_jobs if len(frame) > _ROWS_FOR_THREADS else 1
-    series = run_each(_coded_once, [cells for _, cells in frame.items()], n_jobs)
-    columns = [Column.learn(cells, categorical=cells.name in chosen) for cells in series]
-    return Matrix._of_series(series, columns)
+    learnt = run_each(
+        lambda cells: Column.learn_and_encode(cells, categorical=cells.name in chosen),
+        [cells for _, cells in frame.items()],
+        n_jobs,
+    )
+    return _stack(learnt, n_jobs)
 
 
-def _coded_once(cells: pd.Series) -> pd.Series:
-    """Turn text into a categorical: matching it is slow, and learning and encoding both need to."""
-    if not isinstance(cells.dtype, pd.StringDtype):
-        return cells
-    codes, found = cells.array.factorize()
-    levels = pd.CategoricalDtype(found)
-    coded = pd.Categorical.from_codes(codes, dtype=levels, validate=False)
-    return pd.Series(coded.reorder_categories(levels.categories.sort_values()), name=cells.name)
+def _stack(encoded: Sequence[tuple[Column, Floats]], n_jobs: int | None) -> Matrix:
+    """Lay columns side by side, in runs of rows that stay in the cache."""
+    columns, by_column = zip(*encoded, strict=True)
+    values = np.empty((len(by_column[0]), len(columns)))
+
+    def fill(start: int) -> None:
+        span = slice(start, start + _CACHED_ROWS)
+        run = values[span]
+        for j, cells in enumerate(by_column):
+            run[:, j] = cells[span]
+        if (infinite := np.isinf(run)).any():
+            name = columns[infinite.any(axis=0).argmax()].name
+            raise CoveyError(f"Column {name!r} holds infinity. Blank or fix that cell.")
+
+    run_each(fill, range(0, len(values), _CACHED_ROWS), n_jobs)
+    return Matrix(values, columns)
 
 
-def _factorize(cells: pd.Series) -> tuple[Any, pd.Index]:
+def _factorize(cells: pd.Series) -> tuple[Ints, list[Any]]:
+    """Return each cell's code, -1 for a blank, and the values that the codes stand for."""
     if isinstance(cells.dtype, pd.CategoricalDtype):
-        return cells.array.codes, cells.dtype.categories
-    return cells.factorize()
+        return cells.array.codes, cells.dtype.categories.tolist()
+    codes, found = cells.array.factorize()
+    return codes, found.tolist()
 
 
 def _name_of(key: Hashable, names: list[Hashable]) -> Hashable:

@@ -3,19 +3,21 @@
 from abc import abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, ClassVar, Self
 
 import numpy as np
 
 from covey.arrays import Floats, Ints
+from covey.compute.lazy import by_blocks
 from covey.compute.rows import Block, LocalRows, Rows
 from covey.errors import check_choice, check_count, check_number
 from covey.methods.base import Placement
 from covey.methods.centers.passing import RowPasser
-from covey.methods.centers.place import Errors, errors, labels_step, nearest_step
+from covey.methods.centers.place import Errors, labels_and_errors, labels_step, nearest_step
 from covey.methods.centers.space import Space, make_space
 from covey.methods.centers.starts import Seeder, plus_plus, random_rows
-from covey.methods.numbering import largest_first
+from covey.methods.numbering import largest_first, renumber
 from covey.table.matrix import Matrix
 from covey.table.saved import Saved
 
@@ -62,15 +64,13 @@ class CenterClusterer(RowPasser):
         init = self.init.centers if isinstance(self.init, HeadStart) else self.init
         start = None if isinstance(init, str) else self._given_start(init, rows.dtype)
         centers = self._find_centers(rows, start)
-        fit = errors(rows, centers, self._space)
+        labels, fit = labels_and_errors(rows, centers, self._space)
         by_size = isinstance(self.init, str | HeadStart)
         order = largest_first(fit.sizes) if by_size else np.arange(len(centers))
+        self.labels_ = by_blocks(partial(renumber, order=order), labels) if by_size else labels
         self.cluster_centers_, self._tie_order = centers[order], np.argsort(order)
         self._check_range(fit.within, rows)
-        self.sizes_ = (
-            fit.sizes[order] if sample_weight is not None else fit.sizes[order].astype(np.intp)
-        )
-        self._label_rows(rows)
+        self.sizes_ = fit.sizes[order].astype(np.intp if sample_weight is None else np.float64)
         self._describe_fit(rows, Errors(*(field[order] for field in fit)))
         return self
 

@@ -2,6 +2,7 @@
 
 import math
 from abc import abstractmethod
+from functools import partial
 
 import numpy as np
 
@@ -11,7 +12,8 @@ from covey.methods.centers.breathing import breathe
 from covey.methods.centers.estimator import CenterClusterer
 from covey.methods.centers.lloyd import Descent, lloyd, mean_variance
 from covey.methods.centers.place import Errors, errors
-from covey.methods.centers.space import Space
+from covey.methods.centers.sketch import Sketch, is_worth_sketching
+from covey.methods.centers.space import Space, make_space
 from covey.methods.centers.starts import Seeder, plus_plus, representatives, try_starts
 from covey.methods.centers.sweeps import hartigan_wong
 from covey.methods.checks import make_rng
@@ -69,15 +71,20 @@ def search(
     # With few rows, one row's pull on its centre counts, and Lloyd's iteration stops short.
     polished = space.plain and sample.n_rows <= _FEW_ROWS_EACH * n_clusters
 
+    def settle(rows: LocalRows, centers: Floats) -> Floats:
+        centers = lloyd(rows, centers, space, _SEARCH_ITERATIONS, least_shift).centers
+        is_candidate = polished and len(centers) == n_clusters
+        return hartigan_wong(rows, centers, space, 1).centers if is_candidate else centers
+
     def one_search(rows: LocalRows, own_rng: np.random.Generator) -> tuple[Floats, float]:
-        def settle(centers: Floats) -> Floats:
-            centers = lloyd(rows, centers, space, _SEARCH_ITERATIONS, least_shift).centers
-            is_candidate = polished and len(centers) == n_clusters
-            return hartigan_wong(rows, centers, space, 1).centers if is_candidate else centers
+        seeds = settle(rows, seeder(rows, n_clusters, space, own_rng))
+        depth = _SMALL_DEPTH if polished else _DEPTH
+        return breathe(rows, seeds, space, partial(settle, rows), depth, own_rng)
 
-        seeds = settle(seeder(rows, n_clusters, space, own_rng))
-        return breathe(rows, seeds, space, settle, _SMALL_DEPTH if polished else _DEPTH, own_rng)
-
+    if is_worth_sketching(sample, n_clusters, space):
+        sketch = Sketch(sample, n_clusters, space, rng)
+        centers = search(sketch.rows, n_clusters, make_space(sketch.rows.head()), rng, seeder)
+        return settle(sample, sketch.lift(centers))
     found = try_starts(sample, rng.spawn(_SMALL_SEARCHES if polished else 2), one_search)
     # Two searches that end at different errors show that there are many optima.
     if not polished and not math.isclose(found[0][1], found[1][1], rel_tol=_SAME_ERROR):

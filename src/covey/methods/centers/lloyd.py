@@ -8,10 +8,11 @@ import numpy as np
 from covey.arrays import Floats
 from covey.compute.progress import stage
 from covey.compute.rows import Rows
+from covey.distance.formulas import ABSOLUTE
 from covey.methods.centers.assign import run_ahead
 from covey.methods.centers.medians import Medians
 from covey.methods.centers.place import errors, farthest
-from covey.methods.centers.space import ABSOLUTE, Space
+from covey.methods.centers.space import Space
 from covey.methods.centers.totals import recenter_all
 
 

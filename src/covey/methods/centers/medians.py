@@ -6,8 +6,9 @@ from covey.arrays import Floats, Ints
 from covey.compute.jit import kernel
 from covey.compute.rows import Rows
 from covey.compute.threads import run_each
+from covey.distance.formulas import ABSOLUTE
 from covey.methods.centers.assign import assigned_labels
-from covey.methods.centers.space import ABSOLUTE, Space
+from covey.methods.centers.space import Space
 
 
 class Medians:

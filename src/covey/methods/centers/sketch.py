@@ -10,8 +10,9 @@ import numpy as np
 from covey.arrays import Floats
 from covey.compute.blas import one_blas_thread
 from covey.compute.rows import LocalRows
+from covey.distance.formulas import ABSOLUTE, MISMATCH
 from covey.methods.centers.lloyd import grand_center
-from covey.methods.centers.space import ABSOLUTE, MISMATCH, Space
+from covey.methods.centers.space import Space
 
 _SPARE_AXES = 10
 _LEAST_COLUMNS = 128

@@ -132,11 +132,12 @@ def _error_change(
     values: Floats, row: int, weight: float, centers: Floats, c: int, totals: Totals
 ) -> float:
     """Return the error, per unit of weight, that a row brings to cluster c or takes from it."""
-    change = 0.0
+    change, whole = 0.0, totals.mass[c, -1]
+    usual = whole / (whole + weight)  # Spares a division in each column that has no blank.
     for j in range(values.shape[1]):
-        gap, present = values[row, j] - centers[c, j], totals.mass[c, -1] - totals.mass[c, j]
+        gap, present = values[row, j] - centers[c, j], whole - totals.mass[c, j]
         if gap == gap and present + weight > 0:
-            change += gap * gap * present / (present + weight)
+            change += gap * gap * (usual if present == whole else present / (present + weight))
     return change
 
 

@@ -6,7 +6,8 @@ import numpy as np
 
 from covey.arrays import Floats
 from covey.compute.jit import helper, kernel, unsigned
-from covey.methods.centers.space import MISMATCH, SQUARED, Space
+from covey.distance.formulas import MISMATCH, SQUARE
+from covey.methods.centers.space import Space
 
 
 class Totals(NamedTuple):
@@ -49,14 +50,14 @@ def add_row(
             totals.sums[c, j] += weight * (values[row, j] - space.origin[j])
         return
     for j in range(n_columns):
-        value = values[row, j]
-        if value != value:
+        value, slot = values[row, j], unsigned(space.slots[j])
+        if space.terms[j] != MISMATCH and value == value:
+            totals.sums[c, slot] += weight * (value - space.origin[j])
+        elif value >= 0:
+            totals.sums[c, slot + unsigned(np.int32(value))] += weight
+        elif value != value:
             totals.mass[c, j] += weight
             totals.counts[c, j] += step
-        elif space.terms[j] != MISMATCH:
-            totals.sums[c, space.slots[j]] += weight * (value - space.origin[j])
-        elif value >= 0:
-            totals.sums[c, space.slots[j] + int(value)] += weight
 
 
 @helper
@@ -72,7 +73,7 @@ def recenter(centers: Floats, c: int, totals: Totals, space: Space) -> bool:
             continue
         occupied = True
         first = space.slots[j]
-        if space.terms[j] == SQUARED:
+        if space.terms[j] == SQUARE:
             present = totals.mass[c, n_columns] - totals.mass[c, j]
             centers[c, j] = space.origin[j] + totals.sums[c, first] / present
         elif space.terms[j] == MISMATCH:

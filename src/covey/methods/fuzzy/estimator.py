@@ -168,13 +168,13 @@ class FuzzyCMeans(CenterClusterer):
     def _describe_fit(self, rows: Rows, fit: Errors) -> None:
         order = np.argsort(self._tie_order)
         self.initial_centers_ = self._initial_centers[order]
+        self.memberships_ = memberships(rows, self.cluster_centers_, self.m_)
         totals = assign(rows, self.cluster_centers_[self._tie_order], self._space)
         present, offsets = totals.present[order], self.cluster_centers_ - self._space.origin
-        residuals = totals.sums[order] - present * offsets
-        self.within_ss_ = fit.within - (residuals**2 / np.where(present > 0, present, 1)).sum(
-            axis=1
-        )
-        spans = offsets - np.average(offsets, axis=0, weights=fit.sizes)
+        # A fuzzy centre is not the mean of the rows that bear its label.
+        off_mean = (totals.sums[order] - present * offsets) ** 2 / np.where(present > 0, present, 1)
+        self.within_ss_ = fit.within - off_mean.sum(axis=1)
+        spans = offsets - fit.sizes @ offsets / fit.sizes.sum()
         self.between_ss_ = float(fit.sizes @ (spans**2).sum(axis=1))
 
     def _state(self) -> dict[str, Any]:

@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from covey.arrays import Floats
-from covey.compute.jit import helper, kernel
+from covey.compute.jit import helper, kernel, unsigned
 from covey.compute.lanes import (
     PARTIALS,
     WIDTH,
     Lanes,
-    add_partials,
+    add_products,
     cast_like,
     full,
     load,
@@ -23,6 +23,9 @@ from covey.compute.lanes import (
 from covey.compute.power import power
 from covey.compute.rows import Block, Rows
 from covey.compute.tiles import aligned_empty, fill_tile, has_blanks, squared_distances, zero_blanks
+from covey.errors import CoveyError
+
+_TOGETHER = 4  # Columns that share each load of a pull.
 
 
 class Step(NamedTuple):
@@ -35,29 +38,23 @@ class Step(NamedTuple):
 
 def fuzzy_step(rows: Rows, centers: Floats, origin: Floats, m: float) -> Step:
     """Take one plain step. Sums are kept about `origin`, so that an offset costs no precision."""
-    sums, mass, objective = rows.add_up(
-        _sums_step, centers.astype(rows.dtype, copy=False), origin, m
-    )
-    present = mass[:, -1:] + mass[:, :-1]
-    # A centre that no value pulls stays where it is.
-    moved = np.divide(sums, present, out=centers - origin, where=present > 0) + origin
-    return Step(objective, moved, math.sqrt(objective * len(origin) / present.sum()))
+    at = centers.astype(rows.dtype, copy=False)
+    pulled, objective = rows.add_up(_sums_step, at, origin, m)
+    moved = centers.astype(np.float64)
+    mean_mass = _move_centers(moved, pulled, origin)
+    if mean_mass == 0 and math.isfinite(objective):
+        raise CoveyError(f"m={m} is so large that no row pulls on any centre. Try 1.1 to 5.")
+    return Step(objective, moved, math.sqrt(objective / (mean_mass or math.nan)))
 
 
 def memberships(rows: Rows, centers: Floats, m: float) -> Floats:
     return rows.per_row(_memberships_step, centers.astype(rows.dtype), m)[0]
 
 
-def _sums_step(
-    block: Block, centers: Floats, origin: Floats, m: float
-) -> tuple[Floats, Floats, float]:
-    if (sums := block.memo.get(key := f"fuzzy sums {len(centers)}")) is None:
-        sums = block.memo[key] = aligned_empty((*centers.T.shape, PARTIALS), np.float64)
-    sums.fill(0)
-    mass = np.zeros((len(centers), centers.shape[1] + 1))
+def _sums_step(block: Block, centers: Floats, origin: Floats, m: float) -> tuple[Floats, float]:
+    pulled = np.zeros((2, *centers.shape))
     scratch = _scratch(block, centers)
-    objective = _sums_block(block.values, block.weights, centers, origin, m, *scratch, sums, mass)
-    return np.einsum("jcl->cj", sums, order="C"), mass, objective
+    return pulled, _sums_block(block.values, block.weights, centers, origin, m, *scratch, pulled)
 
 
 def _memberships_step(block: Block, centers: Floats, m: float) -> tuple[Floats]:
@@ -67,12 +64,16 @@ def _memberships_step(block: Block, centers: Floats, m: float) -> tuple[Floats]:
 
 
 def _scratch(block: Block, centers: Floats) -> tuple[Floats, Floats, Floats, Floats]:
-    """Return room for a tile, its distances, its affinities and its weights."""
-    key = f"fuzzy {len(centers)}"
-    if key not in block.memo:
-        heights = centers.shape[1], len(centers), len(centers), 1
-        block.memo[key] = tuple(aligned_empty((height, WIDTH), centers.dtype) for height in heights)
-    return block.memo[key]
+    """Return room for a tile, its distances, its affinities, and unfinished sums."""
+    k, n_columns = centers.shape
+    scratch = block.memo.get("fuzzy")
+    if scratch is None or len(scratch[1]) != k:
+        padded = -(-n_columns // _TOGETHER) * _TOGETHER
+        tile, *by_center = (aligned_empty((n, WIDTH), centers.dtype) for n in (padded, k, k))
+        tile[n_columns:] = 0
+        partials = aligned_empty((padded + 1, k, PARTIALS), np.float64)
+        scratch = block.memo["fuzzy"] = tile, *by_center, partials
+    return scratch
 
 
 @kernel
@@ -82,38 +83,52 @@ def _sums_block(
     centers: Floats,
     origin: Floats,
     m: float,
-    tile: Floats,
+    padded_tile: Floats,
     distances: Floats,
     pulls: Floats,
-    tile_weights: Floats,
-    sums: Floats,
-    mass: Floats,
+    partials: Floats,
+    pulled: Floats,
 ) -> float:
-    """Add to `sums` and `mass`, and return the block's share of the objective.
+    """Write each centre's sums to pulled[0], and their weights to pulled[1]; return the objective.
 
-    The last column of `mass` takes whole tiles without blanks, and column j the other tiles' rows
-    that have a value at j.
+    partials[j] gathers column j's sums, and partials[-1] the weights of the tiles without blanks.
     """
-    objective = 0.0
+    tile, objective = padded_tile[: values.shape[1]], 0.0
+    partials.fill(0)
     for start in range(0, len(values), WIDTH):
         count = min(WIDTH, len(values) - start)
+        weight = _tile_weights(weights, start, count, tile)
         fill_tile(tile, values, start, count)
         blanks = has_blanks(tile)
         squared_distances(tile, centers, blanks, distances)
         least, affinity = _affinities(distances, m, pulls)
-        if count == WIDTH:
-            weight = cast_like(load(weights, start), tile)
-        else:
-            for lane in range(WIDTH):
-                tile_weights[0, lane] = weights[start + lane] if lane < count else 0
-            weight = load(tile_weights, (0, 0))
         share = 1 / affinity
         scale = weight * (share * share if m == 2 else power(share, m, _least_exponent(tile)))
         objective += total(scale * least * affinity)
         for c in range(len(centers)):  # A row pulls by u ** m = affinity * ratio * share ** m.
-            store(pulls, (c, 0), load(pulls, (c, 0)) * load(distances, (c, 0)) * scale)
-        _add_pulls(tile, blanks, origin, pulls, sums, mass)
+            pull = load(pulls, (c, 0)) * load(distances, (c, 0)) * scale
+            store(pulls, (c, 0), pull)
+            add_products(partials, (len(padded_tile), c, 0), pull, full(not blanks, pull))
+        _prepare_columns(tile, blanks, origin, pulls, pulled[1])
+        _add_pulls(padded_tile, pulls, partials)
+    for c in range(len(centers)):
+        for j in range(len(tile)):
+            for part in range(PARTIALS):
+                pulled[0, c, j] += partials[j, c, part]
+                pulled[1, c, j] += partials[len(padded_tile), c, part]
     return objective
+
+
+@kernel
+def _move_centers(centers: Floats, pulled: Floats, origin: Floats) -> float:
+    """Move each centre to its weighted mean, and return the total weight of an average column."""
+    mass = 0.0
+    for c in range(len(centers)):
+        for j in range(len(origin)):
+            mass += pulled[1, c, j]
+            if pulled[1, c, j] > 0:  # A centre that no value pulls stays where it is.
+                centers[c, j] = origin[j] + pulled[0, c, j] / pulled[1, c, j]
+    return mass / len(origin)
 
 
 @kernel
@@ -121,11 +136,12 @@ def _memberships_block(
     values: Floats,
     centers: Floats,
     m: float,
-    tile: Floats,
+    padded_tile: Floats,
     distances: Floats,
     affinities: Floats,
     shares: Floats,
 ) -> None:
+    tile = padded_tile[: values.shape[1]]
     for start in range(0, len(values), WIDTH):
         count = min(WIDTH, len(values) - start)
         fill_tile(tile, values, start, count)
@@ -138,7 +154,7 @@ def _memberships_block(
             store(affinities, (c, 0), load(affinities, (c, 0)) * share)
         for lane in range(count):
             for c in range(len(centers)):
-                shares[start + lane, c] = affinities[c, lane]
+                shares[unsigned(start + lane), c] = affinities[c, lane]
 
 
 @helper
@@ -168,16 +184,35 @@ def _least_exponent(like: Floats) -> int:
 
 
 @helper
-def _add_pulls(
-    tile: Floats, blanks: bool, origin: Floats, pulls: Floats, sums: Floats, mass: Floats
+def _tile_weights(weights: Floats, start: int, count: int, spare: Floats) -> Lanes:
+    """Return a tile's weights, and 0 for its unused lanes. This may overwrite `spare`."""
+    if count == WIDTH:
+        return cast_like(load(weights, start), spare)
+    for lane in range(WIDTH):
+        spare[0, lane] = weights[start + lane] if lane < count else 0
+    return load(spare, (0, 0))
+
+
+@helper
+def _prepare_columns(
+    tile: Floats, blanks: bool, origin: Floats, pulls: Floats, mass: Floats
 ) -> None:
+    """Put the tile about the origin. Blanks become 0, once `mass` has the pulls of the rest."""
     for j in range(len(tile)):
         column = load(tile, (j, 0)) - origin[j]
-        if blanks:
-            for c in range(len(pulls)):
-                mass[c, j] += total(where(column == column, load(pulls, (c, 0)), 0))
-            column = zero_blanks(column)
+        for c in range(len(pulls) if blanks else 0):
+            mass[c, j] += total(where(column == column, load(pulls, (c, 0)), 0))
+        store(tile, (j, 0), zero_blanks(column))
+
+
+@helper
+def _add_pulls(tile: Floats, pulls: Floats, partials: Floats) -> None:
+    for j in range(0, len(tile), _TOGETHER):
+        first, second = load(tile, (j, 0)), load(tile, (j + 1, 0))
+        third, fourth = load(tile, (j + 2, 0)), load(tile, (j + 3, 0))
         for c in range(len(pulls)):
-            add_partials(sums, (j, c, 0), load(pulls, (c, 0)) * column)
-    for c in range(0 if blanks else len(pulls)):
-        mass[c, len(tile)] += total(load(pulls, (c, 0)))
+            pull = load(pulls, (c, 0))
+            add_products(partials, (j, c, 0), pull, first)
+            add_products(partials, (j + 1, c, 0), pull, second)
+            add_products(partials, (j + 2, c, 0), pull, third)
+            add_products(partials, (j + 3, c, 0), pull, fourth)

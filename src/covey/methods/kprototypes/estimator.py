@@ -8,6 +8,7 @@ import pandas as pd
 
 from covey.arrays import Floats
 from covey.compute.rows import Rows
+from covey.distance.formulas import ABSOLUTE, MISMATCH, SQUARE
 from covey.distance.metric import Metric
 from covey.errors import CoveyError, check_choice, check_number
 from covey.explain.summary import Summary
@@ -15,7 +16,7 @@ from covey.methods.centers.estimator import HeadStart
 from covey.methods.centers.hard import HardClusterer
 from covey.methods.centers.lloyd import Descent, lloyd
 from covey.methods.centers.place import Errors
-from covey.methods.centers.space import ABSOLUTE, MISMATCH, SQUARED, Space, make_space
+from covey.methods.centers.space import Space, make_space
 from covey.methods.centers.sweeps import macqueen
 from covey.methods.centers.tables import by_column, quartiles_by_cluster
 from covey.methods.kprototypes.spread import estimate_gamma, measure_spreads, ranges
@@ -117,10 +118,7 @@ class KPrototypes(HardClusterer):
 
     @property
     def prototypes_(self) -> pd.DataFrame:
-        centers = self.cluster_centers_.copy()
-        for j, ranks in self._ranks.items():
-            centers[:, j] = np.abs(centers[:, j, None] - ranks).argmin(axis=1)
-        return by_column(centers, self.columns_)
+        return by_column(self._unranked_centers(), self.columns_)
 
     @property
     def distance_(self) -> Metric:
@@ -156,7 +154,8 @@ class KPrototypes(HardClusterer):
         return Summary(f"K-prototypes with {self.n_clusters} clusters", facts, tables, notes)
 
     def continuation(self) -> dict[str, Any]:
-        return {**super().continuation(), "init": HeadStart(self.prototypes_)}
+        prototypes = Matrix(self._unranked_centers(), self.columns_)
+        return {**super().continuation(), "init": HeadStart(prototypes)}
 
     def _check_parameters(self) -> None:
         super()._check_parameters()
@@ -215,7 +214,7 @@ class KPrototypes(HardClusterer):
 
     def _terms(self) -> Any:
         if self.metric == "huang":
-            return np.array([SQUARED if c.kind == "number" else MISMATCH for c in self.columns_])
+            return np.array([SQUARE if c.kind == "number" else MISMATCH for c in self.columns_])
         return np.array([MISMATCH if c.kind == "category" else ABSOLUTE for c in self.columns_])
 
     def _make_space(self, head: Floats, weights: Floats) -> Space:
@@ -227,6 +226,12 @@ class KPrototypes(HardClusterer):
         for j, ranks in self._ranks.items():
             values[:, j] = np.interp(values[:, j], np.arange(len(ranks)), ranks)
         return values
+
+    def _unranked_centers(self) -> Floats:
+        centers = self.cluster_centers_.copy()
+        for j, ranks in self._ranks.items():
+            centers[:, j] = np.abs(centers[:, j, None] - ranks).argmin(axis=1)
+        return centers
 
     def _ranked_rows(self, rows: Rows) -> Rows:
         if not self._ranks:

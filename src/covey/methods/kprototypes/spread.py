@@ -7,8 +7,9 @@ import numpy as np
 
 from covey.arrays import Floats
 from covey.compute.rows import Block, LocalRows, Rows
+from covey.distance.formulas import MISMATCH, SQUARE
 from covey.methods.centers.assign import assign
-from covey.methods.centers.space import MISMATCH, SQUARED, make_space
+from covey.methods.centers.space import make_space
 from covey.table.matrix import Column
 
 
@@ -21,7 +22,7 @@ class Spreads(NamedTuple):
 
 def measure_spreads(rows: Rows, columns: Sequence[Column]) -> Spreads:
     """Measure each column over the values present. Variances divide by the weight less 1."""
-    terms = np.array([SQUARED if column.kind == "number" else MISMATCH for column in columns])
+    terms = np.array([SQUARE if column.kind == "number" else MISMATCH for column in columns])
     n_levels = np.array([len(column.levels) for column in columns])
     space = make_space(rows.head(), terms, np.ones(len(columns)), n_levels)
     totals = assign(rows.afresh(), np.zeros((1, len(columns)), rows.dtype), space)
@@ -33,7 +34,7 @@ def measure_spreads(rows: Rows, columns: Sequence[Column]) -> Spreads:
     variances = squares / np.maximum(divisors - 1, divisors / 2)
     impurities = (present > 0) - np.add.reduceat(sums**2, space.slots[:-1]) / divisors**2
     return Spreads(
-        np.where(terms == SQUARED, variances, impurities), np.split(sums, space.slots[1:-1])
+        np.where(terms == SQUARE, variances, impurities), np.split(sums, space.slots[1:-1])
     )
 
 
