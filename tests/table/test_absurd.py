@@ -141,3 +141,17 @@ def test_a_far_cluster_does_not_flatten_its_column():
     prepared = prepare(pd.DataFrame(np.vstack([values, values[:16:2] + 1e4])))
     assert_allclose(prepared.matrix.values[:600].std(ddof=1), 1)
     assert "far out" in prepared.notes[-1]
+
+
+@pytest.mark.parametrize("n_columns", [1, 2, 6])
+@pytest.mark.parametrize("seed", range(5))
+def test_thirty_wholesalers_among_shoppers_stay_however_scattered(n_columns, seed):
+    rng = np.random.default_rng(seed)
+    shoppers = rng.normal(100, 20, (1000, n_columns))
+    assert flagged(np.vstack([shoppers, rng.lognormal(8.3, 0.5, (30, n_columns))])) == []
+
+
+def test_thirty_weights_in_grams_among_kilograms_are_flagged():
+    weights = np.random.default_rng(0).normal(70, 15, 1030).round()
+    weights[:30] *= 1000
+    assert flagged({"weight": weights}) == list(range(30))

@@ -2,7 +2,7 @@
 
 A tail thins out gradually, so each value has a neighbour not much nearer the median. An absurd
 value lies beyond a gap, or is a code such as 999 that stands for "missing". Five or more rows that
-lie together beyond a gap are a cluster.
+lie together beyond a gap are a cluster, and so are over ten that are alike in order of magnitude.
 """
 
 from collections.abc import Iterator, Sequence
@@ -28,24 +28,15 @@ _SHARED_GAP = 30.0
 _SAMPLED = 1000
 _VAST_GAP = 1000.0
 _TOGETHER = 5.0  # In standard deviations of the other rows.
+_ALIKE = 3.0  # A ratio of distances from the median.
+_FEW_ROWS = 10
+_QUARTILE_SLACK = 1.3
 _NINES = np.array([10.0**digits - less for digits in range(2, 13) for less in (1, 2, 3)])
-# Surveys use sevens and eights too, and instruments the ends of their integers.
-_OTHER_CODES = [
-    -9,
-    77,
-    88,
-    777,
-    888,
-    7777,
-    8888,
-    -999.25,
-    32767,
-    -32768,
-    65535,
-    2**31 - 1,
-    -(2**31),
-]
-_CODES = np.concatenate([_NINES, -_NINES, _NINES[::3] + 0.9, -_NINES[::3] - 0.9, _OTHER_CODES])
+_SURVEY_CODES = [-9, 77, 88, 777, 888, 7777, 8888]
+_INSTRUMENT_CODES = [-999.25, 32767, -32768, 65535, 2**31 - 1, -(2**31)]
+_CODES = np.concatenate(
+    [_NINES, -_NINES, _NINES[::3] + 0.9, -_NINES[::3] - 0.9, _SURVEY_CODES, _INSTRUMENT_CODES]
+)
 
 
 @dataclass(frozen=True)
@@ -95,10 +86,16 @@ def _take_in_clusters(
     medians = np.array([np.median(values) for values in sound])
     cells = np.column_stack([columns[j][rows] for j in far])
     is_far = np.column_stack([flags[rows] for flags in far.values()])
-    together = _lie_together((np.where(np.isnan(cells), medians, cells) - medians) / spreads)
+    scores = (np.where(np.isnan(cells), medians, cells) - medians) / spreads
+    close, alike = _lie_together(scores, _TOGETHER), _are_alike(scores)
+    only_in_one = is_far.sum(axis=1) == 1
     for i, j in enumerate(far):
-        members = together & is_far[:, i]
-        only_here = (is_far[members].sum(axis=1) == 1).all()
+        members, loose = close & is_far[:, i], alike & is_far[:, i]
+        if loose.sum() > _FEW_ROWS and not (
+            only_in_one[loose].all() and _are_in_other_units(cells[loose, i], sound[i])
+        ):
+            members |= loose
+        only_here = only_in_one[members].all()
         if only_here and (not members.any() or _are_slips(cells[members, i], sound[i], spreads[i])):
             continue
         yield j, _widened(bulks[j], cells[members, i], float(medians[i]))
@@ -132,7 +129,7 @@ def _reach(distances: Floats, gap: float) -> float:
     # Slips of many sizes can form a ladder with no wide gap, far above the other values.
     needed[(outer / _VAST_GAP > distances[int(0.9 * (n - 1))]) & (n_beyond > 0)] = gap
     # Many rows are a population of their own, unless they are vastly far away.
-    are_many = n_beyond > max(0.05 * n, min(10, 0.2 * n), 1)
+    are_many = n_beyond > max(0.05 * n, min(_FEW_ROWS, 0.2 * n), 1)
     # One value that they all share, in a column of many values, is a code.
     is_shared = (outer == distances[-1]) & (np.count_nonzero(np.diff(distances)) > _SMALL_TABLE)
     needed[are_many] = np.where(is_shared[are_many], _SHARED_GAP, _VAST_GAP)
@@ -168,13 +165,27 @@ def _far(values: Floats, bounds: Bounds) -> Bools:
     return far
 
 
-def _lie_together(points: Floats) -> Bools:
+def _are_alike(scores: Floats) -> Bools:
+    """Flag the rows that lie together at their own scale, as wholesalers do among shoppers."""
+    magnitudes = np.maximum(np.abs(scores) / _TOGETHER, 1)
+    together = _lie_together(np.sign(scores) * np.log(magnitudes), np.log(_ALIKE))
+    return together & (magnitudes < _VAST_GAP).all(axis=1)
+
+
+def _are_in_other_units(far: Floats, sound: Floats) -> bool:
+    """Tell whether the far values are like the others but for a power of ten, as grams are."""
+    with np.errstate(divide="ignore", invalid="ignore"):
+        powers = np.log10(np.quantile(far, [0.25, 0.75]) / np.quantile(sound, [0.25, 0.75]))
+        return bool((np.abs(powers - np.rint(powers.mean())) < np.log10(_QUARTILE_SLACK)).all())
+
+
+def _lie_together(points: Floats, radius: float) -> Bools:
     """Flag the points that have four others close by, and those close to such a point."""
     from scipy.spatial import KDTree
 
     distinct, inverse, copies = np.unique(points, axis=0, return_inverse=True, return_counts=True)
     tree = KDTree(distinct)
-    _, near = tree.query(distinct, SMALLEST_CLUSTER, p=np.inf, distance_upper_bound=_TOGETHER)
+    _, near = tree.query(distinct, SMALLEST_CLUSTER, p=np.inf, distance_upper_bound=radius)
     # The tree gives the position after the last for a neighbour that it did not find.
     is_core = np.append(copies, 0)[near].sum(axis=1) >= SMALLEST_CLUSTER
     return np.append(is_core, False)[near].any(axis=1)[inverse]
@@ -183,7 +194,7 @@ def _lie_together(points: Floats) -> Bools:
 def _are_slips(far: Floats, sound: Floats, spread: float) -> bool:
     """Tell whether values that are far in one column only are a code or lost decimal points."""
     distinct = np.unique(far)
-    is_code = (np.diff(distinct) > _TOGETHER * spread).all()
+    is_code = 2 * len(distinct) < len(far) and (np.diff(distinct) > _TOGETHER * spread).all()
     lost_points = (far == np.rint(far)).all() and (sound != np.rint(sound)).mean() > 0.5
     return bool((is_code or lost_points) and distinct.any() and not _are_prices(sound))
 
