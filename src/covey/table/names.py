@@ -39,6 +39,10 @@ _MEASUREMENTS = vocabulary(
 )
 _NAMED = vocabulary("name surname username address account customer participant respondent subject")
 _DATES = vocabulary("date datum fecha dob birthday timestamp joined created updated")
+_DURATIONS = vocabulary(
+    "duration dauer durée duración elapsed length runtime lap pace split spent total "
+    "wait waiting talk hold handle handling worked"
+)
 _CLOCKS = vocabulary("time ts datetime epoch unix")
 
 
@@ -94,9 +98,20 @@ def names_clock(name: Hashable) -> bool:
     return not _CLOCKS.isdisjoint(words_of(name)) and not names_measurement(name)
 
 
+def names_duration(name: Hashable) -> bool:
+    words = words_of(name)
+    return not _DURATIONS.isdisjoint(words) and {"start", "end", "at"}.isdisjoint(words)
+
+
 def names_quantity(name: Hashable) -> bool:
     """Tell whether the name ends as a measurement's does, and no code's could."""
     return not (_MEASUREMENTS - {"area", "level"}).isdisjoint(words_of(name)[-1:])
+
+
+def is_familiar(name: Hashable) -> bool:
+    """Tell whether the name has a word that columns' names often have."""
+    known = (_IDENTIFIERS, _CONTACTS, _CODES, _MEASUREMENTS, _NAMED, _DATES)
+    return any(word in words for word in words_of(name) for words in known)
 
 
 def names_measurement(name: Hashable) -> bool:

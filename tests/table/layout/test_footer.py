@@ -86,3 +86,37 @@ STAFF = "".join(f"P{i} Day,{'ab'[i % 2]},{20 + i},{i % 7}.5\n" for i in range(20
 )
 def test_numbers_rather_than_labels_tell_totals_from_records(before, after, n_kept, read_text):
     assert len(read_text(f"name,team,age,score\n{before}{STAFF}{after}")) == n_kept
+
+
+def people(ending="\n"):
+    rows = (
+        f"Al{'abcdefghijkl'[i]} Day,{'ab'[i % 2]},{20 + i},{i % 7}.5,{i % 3},ok" for i in range(12)
+    )
+    return ending.join(["name,team,age,score,visits,comment", *rows, ""])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        people() + "Maria del Carmen de la Cruz,,,,,",
+        people() + "Eve Lee",
+        people() + "\nEve Lee,,,,,",
+        people() + "\nEve,b,,,,",
+        people() + "\nEve,,31,,,",
+        people() + ",,,,,would rather not take part at all",
+        people() + ",,prefer not to say,,,",
+        people("\n\n") + "Eve,,,,,",
+        "id,x,y\n" + "".join(f"{i},{i % 5},{i % 3}\n" for i in range(12)) + "12b,,",
+        "id,x,y\n" + "".join(f"{i},{i % 5},{i % 3}\n" for i in range(12)) + "\n12b,3,1",
+    ],
+)
+def test_a_sparse_last_record_is_no_footnote(text, read_text):
+    assert len(read_text(text)) == 13
+
+
+@pytest.mark.parametrize(
+    "end",
+    ["\nFigures are provisional", "All figures were checked by the office,,,,,", "\nN,,12,,,"],
+)
+def test_a_footnote_under_full_names_is_no_name(end, read_text):
+    assert len(read_text(people() + end)) == 12

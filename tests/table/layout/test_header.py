@@ -27,6 +27,10 @@ HEADER = "name,age,score\n"
         f"{HEADER}Your name,How old are you?,How did it go?\n",
         f"{HEADER}\n",
         f"Staff survey,All regions,Spring\n{HEADER}",
+        f"Staff,Survey,Spring\n{HEADER}",
+        f"Customer,Sales,Report\n{HEADER}",
+        f"{HEADER}Naam,Leeftijd,Cijfer\n",
+        f"{HEADER}str,int,float64\n",
         f"Exported,2025-03-01,admin\n{HEADER}",
         f"North, south, east, west, centre, isles, abroad, home\n{HEADER}",
         f"TOA5,Station,CR1000,1234,Std.32\n{HEADER}TS,yr,pts\n,Smp,Avg\n",
@@ -148,3 +152,9 @@ def test_an_index_that_starts_again_is_still_an_index(read_text):
 def test_names_that_are_all_numbers_are_reported(read_text):
     table = read_text("1,2,3,4\n5,3,1,2\n4,4,2,1\n3,5,1,1\n")
     assert "line 1 for column names" in table.attrs["notes"][0]
+
+
+@pytest.mark.parametrize("rows", ["rot,1.5,2\nblau,2.5,7\n", "rot,ja,alt\nblau,nein,neu\n"])
+def test_a_title_of_single_words_may_be_as_wide_as_unfamiliar_names(rows, read_text):
+    table = read_text("Bestand,Nord,Entwurf\nFarbe,Menge,Zustand\n" + rows * 6)
+    assert (list(table), len(table)) == (["Farbe", "Menge", "Zustand"], 12)

@@ -12,6 +12,11 @@ from covey.table.layout.totals import find_totals
 
 _TAIL_ROWS = 200
 _CODE = re.compile(r"\S*\d\S*")
+_NAME = re.compile(r"[^\Wa-z]\S*(?: (?:[^\Wa-z]\S*|&|of|de|del|la|da|van|von|der|bin|al))+")
+_SUMMARY = re.compile(
+    r":$|\b(number|no|count|total|sum|all|average|mean|n|rows|records|responses|sample)\b",
+    re.IGNORECASE,
+)
 _NOTE = re.compile(
     r"(data )?(sources?|notes?|quelle|fuente|fonte|legend|key|n\.?b\.?) ?:|[*†‡©]|# |//|"
     r"\(?\d+ (rows?|records?)\b|(generated|exported|printed|created|downloaded) (on|by|at|from|\d)|"
@@ -55,6 +60,7 @@ class _Tail:
         block = self.block
         start = max(filter(block.follows_gap, range(len(block))), default=0)
         is_appendix = start and self.holds_values[0] and block.is_word[start:, 0].all()
+        is_appendix = is_appendix and not all(map(_CODE.fullmatch, block.text[start:, 0]))
         return start if is_appendix else len(block)
 
     def _is_odd(self, i: int) -> bool:
@@ -70,7 +76,8 @@ class _Tail:
         """Spot a line such as ``Staff in all, 60`` beyond the last rows' only blank one."""
         gaps = np.flatnonzero(np.diff(self.block.rows) > 1)
         is_beyond = len(gaps) == 1 and gaps[0] < i and self.is_full[: gaps[0] + 1].mean() > 0.9
-        return bool(is_beyond and self.n_filled[i] == 2 and not self.is_full[i])
+        is_pair = self.n_filled[i] == 2 and not self.is_full[i]
+        return bool(is_beyond and is_pair and _SUMMARY.search(self.block.first_cell(i)))
 
     def _is_remark(self, i: int, n_records: int) -> bool:
         """A row with only a name in it is a record. A remark is wordier, or stands apart."""
@@ -79,14 +86,28 @@ class _Tail:
         cell, above = block.text[i, column], block.text[:n_records, column]
         if _NOTE.match(cell):
             return True
-        if not n_records or not block.is_word[i, column] or (cell in above):
+        if not n_records or not block.is_word[i, column] or _CODE.fullmatch(cell):
             return False
+        if (block.is_word[i] & (block.text[:n_records] == block.text[i]).any(axis=0)).any():
+            return False  # It has a level that records have.
+        is_apart = self._stands_apart(i, n_records)
         if block.text.shape[1] == 1:
-            return block.follows_gap(i) and bool(self.holds_values[0])
-        is_apart = block.follows_gap(i) or block.rows[i] in self.lone_lines
+            return is_apart and bool(self.holds_values[0])
         if self.holds_values[column]:
-            return bool(is_apart or column == 0 or " " in cell)
-        if is_apart and not _CODE.fullmatch(cell):
-            return True
+            return bool(is_apart or column == 0 or " " in cell) and not block.declines(i)
+        if block.is_filled[:n_records, :column].any() and not is_apart:
+            return False  # A comment, in its own column.
         extra_words = cell.count(" ") - max(text.count(" ") for text in above)
-        return extra_words > (0 if all(map(_CODE.fullmatch, filter(None, above))) else 2)
+        if all(map(_CODE.fullmatch, filter(None, above))):
+            return is_apart or extra_words > 0
+        if _NAME.fullmatch(cell) and 2 * sum(" " in text for text in above) > n_records:
+            return False  # One more full name.
+        return is_apart or (extra_words > 2 and not _NAME.fullmatch(cell))
+
+    def _stands_apart(self, i: int, n_records: int) -> bool:
+        """A blank row above, or a lack of separators, says nothing if records have the same."""
+        block = self.block
+        are_spaced = 2 * sum(map(block.follows_gap, range(n_records))) > n_records
+        are_ragged = any(row in self.lone_lines for row in block.rows[:n_records])
+        is_lone = block.rows[i] in self.lone_lines
+        return (block.follows_gap(i) and not are_spaced) or (is_lone and not are_ragged)

@@ -10,19 +10,25 @@ import numpy as np
 from covey.arrays import Bools
 from covey.table.cells.text import fold_name
 from covey.table.layout.block import Block
+from covey.table.names import is_familiar
 
 _MOST_TITLE_ROWS = 25
 _MOST_UNIT_ROWS = 3
 _FEWEST_RECORDS = 3
+_MANY_RECORDS = 10
 _UNIT = (
     r"[(\[].*[)\]]|.{0,6}[/%°$€£¥²³µ].{0,6}|in \S+|\d+ ?(-|to) ?\d+|[kcdmnμu]?[gmlswvj]|"
     r"yrs?|h|hrs?|mins?|secs?|pts|usd|eur|gbp|chf|dollars|euros|lbs?|oz|ft|in|mph|kwh|[kh]?pa|bar|"
     r"mmhg|bpm|ppm|kcal|hz|c|f|k|deg(rees)? ?[cf]?|celsius|volts?|knots|grams|met(re|er)s|"
-    r"numeric|integer|string|float"
+    r"numeric|integer|string|float|double|decimal|factor|(u?int|float)\d*|str|chr|dbl|bool(ean)?"
 )
 _UNIT_OR_NAME = (
     r"units?|y|years?|months?|weeks?|days?|hours?|minutes|seconds|miles|n|count|times|points|"
     r"score|stars|percent|pct|text|date|number"
+)
+_TITLE_WORD = re.compile(
+    r"\b(report|export(ed)?|extract|survey|summary|overview|list|data|results|draft|confidential)\b",
+    re.IGNORECASE,
 )
 _is_surely_unit = re.compile(_UNIT, re.IGNORECASE).fullmatch
 _may_be_unit = re.compile(f"{_UNIT}|{_UNIT_OR_NAME}", re.IGNORECASE).fullmatch
@@ -123,18 +129,37 @@ class Top:
         return is_comment or self.block.is_split_sentence(j, slice(header, None))
 
     def _says_more(self, j: int, header: int) -> bool:
-        """Spot a title as wide as the names. It overhangs them, holds a value, or is wordier."""
+        """Spot a title as wide as the names. It overhangs them, holds a value, or is less apt."""
         block = self.block
         names = block.text[header, self.is_used]
         are_names = block.is_word[header, self.is_used].all() and len(set(names)) == len(names)
-        if not are_names or not self._is_units(header):  # Else it may be the first record.
+        if not are_names or not self._is_no_record(header):
             return False
         if self._looks_like_units(header) or self._is_record(j):
             return False
         if self.n_filled[j] > self.n_filled[header] or block.is_value[j].sum() == 1:
             return True
-        n_spaces = ["".join(block.text[i]).count(" ") for i in (j, header)]
-        return n_spaces[0] > n_spaces[1] and not any(map(_is_surely_unit, names))
+        if any(map(_is_surely_unit, names)):
+            return False
+        upper, lower = ("".join(block.text[i]).count(" ") for i in (j, header))
+        if upper > lower:
+            return True
+        # A wordier row may describe the names above it. All else being equal, names touch the data.
+        return self._aptness(header) - self._aptness(j) >= (2 if lower > upper else 0)
+
+    def _aptness(self, i: int) -> int:
+        """Count a row's cells that sound like columns' names, less those that sound like titles."""
+        cells = self.block.text[i]
+        return sum(-1 if _TITLE_WORD.search(cell) else is_familiar(cell) for cell in cells)
+
+    def _is_no_record(self, i: int) -> bool:
+        """Spot words above numbers, or words found nowhere else above levels that all repeat."""
+        if self.holds_values.any():
+            return self._is_units(i)
+        below = self.block.text[i + 1 :]
+        if len(below) < _MANY_RECORDS or (below == self.block.text[i]).any():
+            return False
+        return sum(min(Counter(cells).values()) > 1 for cells in below.T) > 2
 
     def _is_record(self, i: int) -> bool:
         if len(self.block) == i + 1:

@@ -1,13 +1,16 @@
 """Finds rows of totals. A label is not enough, for Total is also the name of a company."""
 
 import re
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from covey.arrays import Bools, Floats, Ints
+from covey.compute.threads import run_each
 from covey.table.cells.column import Reading, type_column
 from covey.table.cells.text import as_mask, matches, to_arrow
 from covey.table.layout.block import Block
@@ -98,7 +101,8 @@ def _prove(
 def _say_total(cells: pd.Series, holds_values: bool) -> Bools:
     text = to_arrow(cells)
     if not holds_values:
-        return matches(text, _TOTAL)
+        chunks = text.chunks if isinstance(text, pa.ChunkedArray) and len(text) else [text]
+        return np.concatenate(run_each(partial(matches, pattern=_TOTAL), chunks, None))
     # Digits sort before letters, and comparing is much quicker than matching.
     rows = np.flatnonzero(as_mask(pc.greater(text, "A")))
     says_total = np.zeros(len(cells), dtype=bool)
