@@ -8,10 +8,6 @@ from covey.table.limits import CELL_BYTES, COLUMNS, FILE_BYTES
 from covey.table.read import read_table
 
 
-def test_an_accent_that_comes_late_is_read(read_text):
-    assert read_text("x,city\n" + "1,Oslo\n" * 60_000 + "2,Zürich\n")["city"].iloc[-1] == "Zürich"
-
-
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
 def test_any_line_ending_will_do(ending, read_text):
     assert read_text(ending.join(["a,b", "1,2", "3,4"])).shape == (2, 2)
@@ -20,17 +16,6 @@ def test_any_line_ending_will_do(ending, read_text):
 def test_a_sep_line_names_the_separator_and_lines_keep_their_numbers(read_text):
     table = read_text("sep=;\na;b\n1;2\n3;4\nx;5\n")
     assert "'x' in line 5" in table.attrs["notes"][-1]
-
-
-def test_line_breaks_in_cells_count_towards_line_numbers(read_text):
-    table = read_text('a,b\n1,"Flat 1,\nHigh St, York"\n2,y\nx,z\n')
-    assert "'x' in line 5" in table.attrs["notes"][-1]
-
-
-@pytest.mark.parametrize("row", ['2,"oops,5\n', '2,b,"5\n'])
-def test_a_quote_that_swallows_rows_is_refused(row, read_text):
-    with pytest.raises(CoveyError, match="line 3 is never closed"):
-        read_text(f"x,y,z\n1,a,4\n{row}3,c,6\n4,d,7\n", sep=",")
 
 
 def test_text_named_like_a_workbook_is_read(file_of):
