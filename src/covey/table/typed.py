@@ -1,6 +1,6 @@
 """Types every column of a table, and settles what one column alone cannot."""
 
-from collections.abc import Callable, Collection, Hashable, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -53,8 +53,7 @@ def type_table(
     read = partial(_read, name_row=name_row, conventions=conventions)
     n_jobs = None if len(cells) >= _THREADS_FROM_ROWS else 1
     typed = dict(zip(columns, run_each(read, list(columns.values()), n_jobs), strict=True))
-    proved = {column.decimal for column in typed.values()} - {None}
-    decimal = conventions.decimal or (proved.pop() if len(proved) == 1 else None)
+    decimal = conventions.decimal or _proved(typed.values(), conventions.usual_decimal)
     decimal = decimal or conventions.expected.decimal
     doubtful = [name for name, column in typed.items() if column.doubtful is not None]
     notes: list[str] = []
@@ -88,6 +87,13 @@ def _read(
         raise CoveyError(
             f"Column {cells.name!r} holds broken text ({error}). Read it with its right encoding."
         ) from error
+
+
+def _proved(columns: Iterable[Typed], usual: str | None) -> str | None:
+    """Return the one decimal mark that the columns show. A rare one counts only if it is usual."""
+    marks = (column.mark for column in columns if column.mark)
+    signs = {mark.sign for mark in marks if not mark.is_rare or mark.sign == usual}
+    return signs.pop() if len(signs) == 1 else None
 
 
 def _settle(
@@ -126,7 +132,10 @@ def _gather_notes(typed: Mapping[Hashable, Typed]) -> list[str]:
         return [sentence.format(cells=total, columns=listed(names))] if names else []
 
     return [
-        *tally(lambda column: column.decimal == ",", "Read decimal commas in {columns}."),
+        *tally(
+            lambda column: bool(column.mark and column.mark.sign == ","),
+            "Read decimal commas in {columns}.",
+        ),
         *tally(
             lambda column: column.n_marked,
             "Read a missing-value marker as blank in {cells} of {columns}.",

@@ -11,32 +11,46 @@ import pyarrow.compute as pc
 from covey.arrays import Bools
 from covey.errors import CoveyError
 from covey.table.cells.dates import DATE, read_dates
+from covey.table.cells.durations import (
+    DURATION,
+    DURATION_IN_WORDS,
+    LONGER_THAN_A_DAY,
+    read_durations,
+)
 from covey.table.cells.markers import missing_among_numbers, missing_among_words
 from covey.table.cells.numbers import (
     INFINITE_FROM,
+    STARTS_AS_NUMBER,
+    Mark,
     are_codes,
     read_numbers,
     read_plain,
     whole_if_possible,
+    with_multiples,
     without_markers,
 )
 from covey.table.cells.text import (
     Spellings,
+    as_mask,
     fold,
     is_text,
     matches,
     merge_variants,
     to_arrow,
 )
-from covey.table.names import names_code, names_contact, names_identifier, names_quantity
+from covey.table.names import (
+    names_code,
+    names_contact,
+    names_duration,
+    names_identifier,
+    names_quantity,
+)
 from covey.table.wording import Alert, RowNamer, counted, listed, quoted
 
-_MAY_BE_NUMBER = r"^\PN{0,5}\pN"
 _STRAY_SHARE = 0.1
 _MANY_VALUES = 10
 _FEW_SPELLINGS = 1000
 _SAMPLED = 1000
-_SECONDS_A_DAY = 86_400
 
 
 @dataclass(frozen=True)
@@ -55,13 +69,13 @@ class Reading:
 class Typed:
     """A column's values, and what was learned or decided in reading them.
 
-    `decimal` is the mark that the cells prove. `doubtful` is the position of a cell such as
+    `mark` is the decimal mark that the cells prove. `doubtful` is the position of a cell such as
     ``1,234`` in a column that proves none, and `are_thousands` what such cells look like.
     """
 
     values: Any
     notes: list[str] = field(default_factory=list)
-    decimal: str | None = None
+    mark: Mark | None = None
     doubtful: int | None = None
     are_thousands: bool = False
     n_marked: int = 0
@@ -73,22 +87,21 @@ def type_column(cells: pd.Series, reading: Reading) -> Typed:
     cells = _with_plain_type(cells)
     if cells.dtype.kind == "f":
         return _without_infinity(cells, reading)
+    if cells.dtype.kind == "m":
+        return Typed(cells.dt.total_seconds(), [f"Column {cells.name!r} is read as seconds."])
     if not is_text(cells) and cells.dtype != object:
         return Typed(cells)
     may_be_plain = is_text(cells) and reading.levels is None and reading.decimal == "."
     if may_be_plain and (typed := _as_plain_numbers(cells)):
         return typed
     spellings = Spellings.of(cells)
-    if reading.levels is None:
-        missing = missing_among_numbers(spellings.text)
-        typed = _as_dates(cells.name, spellings, missing, reading)
-        if typed := typed or _as_numbers(cells.name, spellings, missing, reading):
-            return _with_counts(typed, spellings, missing)
+    if reading.levels is None and (typed := _as_values(cells.name, spellings, reading)):
+        return typed
     return _as_words(cells, spellings, reading)
 
 
 def as_numbers(cells: pd.Series, name_row: RowNamer, decimal: str | None = None) -> Typed:
-    """Read a column as numbers whatever it holds. Dates and durations count days."""
+    """Read a column as numbers whatever it holds. Dates count days."""
     if isinstance(cells.dtype, pd.CategoricalDtype):
         cells = cells.astype(object)
     typed = type_column(cells, Reading(name_row, decimal or ".", is_number=True))
@@ -96,9 +109,7 @@ def as_numbers(cells: pd.Series, name_row: RowNamer, decimal: str | None = None)
     if is_text(values):
         raise CoveyError(typed.notes[0])  # Only dates of doubtful order stay text.
     if values.dtype.kind == "M":
-        values = values - pd.Timestamp("1970-01-01", tz=values.dt.tz)
-    if values.dtype.kind == "m":
-        values = values.dt.total_seconds() / _SECONDS_A_DAY
+        values = (values - pd.Timestamp("1970-01-01", tz=values.dt.tz)) / pd.Timedelta(days=1)
     typed.values = values.to_numpy(np.float64, na_value=np.nan)
     return typed
 
@@ -132,29 +143,66 @@ def _without_infinity(cells: pd.Series, reading: Reading) -> Typed:
 
 def _as_plain_numbers(cells: pd.Series) -> Typed | None:
     text = unmarked = to_arrow(cells)
-    values = read_plain(text)
-    if values is None and matches(text[:_SAMPLED], r"^-?[\d.]+$").any():
-        unmarked = without_markers(text)
-        values = read_plain(unmarked)
-    if values is None:
+    if not matches(text[:_SAMPLED], r"^-?[\d.]+(?:[eE][-+]?\d+)?$").any():
         return None
-    has_decimals = matches(unmarked[:_SAMPLED], r"\.").any()
-    n_marked = unmarked.null_count - text.null_count
-    return Typed(values, decimal="." if has_decimals else None, n_marked=n_marked)
+    if not (plain := read_plain(text) or read_plain(unmarked := without_markers(text))):
+        return None
+    values, mark = plain
+    return Typed(values, mark=mark, n_marked=unmarked.null_count - text.null_count)
+
+
+def _as_values(name: Any, spellings: Spellings, reading: Reading) -> Typed | None:
+    """Read a column as dates, durations or numbers, if it is one of those."""
+    may_be_dates = _some_match(spellings, r"\d\D+\d\d") and _some_match(spellings, DATE)
+    may_be_numbers = reading.is_number or matches(spellings.text, STARTS_AS_NUMBER).any()
+    if not (may_be_dates or may_be_numbers):
+        return None
+    missing = missing_among_numbers(spellings.text)
+    typed = _as_dates(name, spellings, missing, reading) if may_be_dates else None
+    if may_be_numbers:
+        typed = typed or _as_durations(name, spellings, missing, reading)
+        typed = typed or _as_numbers(name, spellings, missing, reading)
+    return typed and _with_counts(typed, spellings, missing)
+
+
+def _some_match(spellings: Spellings, pattern: str) -> bool:
+    return bool(matches(spellings.text[:_SAMPLED], pattern).any())
+
+
+def _as_durations(
+    name: Any, spellings: Spellings, missing: Bools, reading: Reading
+) -> Typed | None:
+    if not _some_match(spellings, DURATION):
+        return None
+    values = read_durations(spellings.text)
+    found = ~np.isnan(values)
+    stray = ~found & ~missing
+    is_meant = reading.is_number or names_duration(name)
+    if not (is_meant or matches(spellings.text, LONGER_THAN_A_DAY)[found].any()):
+        return None
+    if not _outweighs(spellings, found, stray):
+        return None
+    note = f"Column {name!r} holds durations, read as numbers: 1:30 is 90, and 1:30:00 is 5400."
+    strays = _stray_notes(name, "durations", spellings, stray, reading)
+    return Typed(whole_if_possible(values)[spellings.codes], [note, *strays])
 
 
 def _as_numbers(name: Any, spellings: Spellings, missing: Bools, reading: Reading) -> Typed | None:
-    if not (reading.is_number or matches(spellings.text, _MAY_BE_NUMBER).any()):
-        return None
-    numbers = read_numbers(spellings, reading.decimal, insist=reading.insist_on_decimal)
+    in_words = matches(spellings.text[:_SAMPLED], DURATION_IN_WORDS)
+    if not reading.is_number and in_words.mean() > _STRAY_SHARE:
+        return None  # As numbers, "45 min" would be kept and "1 h 30 min" lost.
+    expanded = with_multiples(spellings, is_expected=reading.is_number)
+    numbers = read_numbers(expanded, reading.decimal, insist=reading.insist_on_decimal)
     is_number = ~np.isnan(numbers.values)
     stray = ~is_number & ~missing
     if not (reading.is_number or _are_quantities(name, spellings, is_number, stray)):
         return None
-    typed = Typed(whole_if_possible(numbers.values)[spellings.codes], decimal=numbers.decimal)
-    if numbers.decimal is None and numbers.doubtful.any():
+    typed = Typed(whole_if_possible(numbers.values)[spellings.codes], mark=numbers.mark)
+    if numbers.mark is None and numbers.doubtful.any():
         typed.doubtful = int(spellings.rows(numbers.doubtful)[0])
         typed.are_thousands = numbers.are_thousands
+    if expanded is not spellings:
+        typed.notes.append(f"In column {name!r}, k, M and B are thousands, millions and billions.")
     if numbers.unit == "%":
         typed.notes.append(f"Column {name!r} holds percentages, read as fractions: 12% is 0.12.")
     elif numbers.unit:
@@ -182,10 +230,6 @@ def _outweighs(spellings: Spellings, values: Bools, words: Bools) -> bool:
 
 
 def _as_dates(name: Any, spellings: Spellings, missing: Bools, reading: Reading) -> Typed | None:
-    some = spellings.text[:_SAMPLED]
-    # The short pattern spares most columns the compiling of the long one.
-    if not (matches(some, r"\d\D+\d\d").any() and matches(some, DATE).any()):
-        return None
     dates = read_dates(spellings.text, reading.dayfirst)
     is_date = matches(spellings.text, DATE) if dates.doubtful else ~np.isnat(dates.values)
     stray = ~is_date & ~missing
@@ -213,7 +257,7 @@ def _as_words(cells: pd.Series, spellings: Spellings, reading: Reading) -> Typed
         if replaced:
             pairs = listed(list(replaced), lambda old: f"{quoted(old)} as {quoted(replaced[old])}")
             notes.append(f"Merged spellings in column {name!r}: read {pairs}.")
-    if reading.levels is None and (matches(text, "^NA$") & ~missing).any():
+    if reading.levels is None and (as_mask(pc.equal(text, "NA")) & ~missing).any():
         notes.append(f"In column {name!r}, NA is read as a code like the others, not as a blank.")
     is_clean = cells.dtype == "str" and not (notes or spellings.n_tidied)
     if is_clean and spellings.count(missing) == cells.isna().sum():
@@ -227,7 +271,7 @@ def _spread(text: Any, spellings: Spellings, missing: Bools) -> Any:
 
 
 def _with_counts(typed: Typed, spellings: Spellings, missing: Bools) -> Typed:
-    typed.n_marked = spellings.count(missing & matches(spellings.text, "."))
+    typed.n_marked = spellings.count(missing & as_mask(pc.not_equal(spellings.text, "")))
     typed.n_tidied = spellings.n_tidied
     return typed
 

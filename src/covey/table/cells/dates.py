@@ -8,14 +8,14 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from covey.table.cells.text import Text, matches
+from covey.table.cells.text import LETTER, Text, matches
 
 _CLOCK = r"\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[AaPp][Mm])?"
 _TIME = rf"(?P<time>(?:T|,? ){_CLOCK}(?: ?Z| UTC| ?[-+]\d\d:?\d\d)?|)$"
 _YEAR = r"(?P<year>\d{4}|\d\d)"
 _WEEKDAY = r"^(?:[A-Z][a-z]{2,8},? )??"
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|\.)?"
-_NAMED_MONTH = r"(?P<month>\pL{3,9})\.?"
+_NAMED_MONTH = rf"(?P<month>{LETTER}{{3,9}})\.?"
 _ISO = r"^\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?)?$"
 _EITHER_ORDER = rf"^(?P<day>\d\d?)[-/.] ?(?P<month>\d\d?)[-/.] ?{_YEAR}{_TIME}"
 _ONE_ORDER = (

@@ -20,14 +20,13 @@ _AMONG_NUMBERS = [
     for word in ("none", "nil", "missing", "unknown", "not available", "n.d.", "nd", "k.a.", "*")
     for spelling in dict.fromkeys((word, word.capitalize(), word.upper()))
 ]
-NUMBER_MARKERS = frozenset(["", *_ANYWHERE, *_AMONG_NUMBERS])
 _REGION_CODE = "^([A-Z]{2}|EMEA|APAC|APJ|LATAM|MEA|ROW)$"
 _TWO_LETTER_WORDS = ("no", "ok", "si", "ja")
 
 
 def missing_among_numbers(text: Text) -> Bools:
     """Flag the cells that stand for a blank in a column of numbers or dates."""
-    return _is_in(text, NUMBER_MARKERS)
+    return _is_in(text, ["", *_ANYWHERE, *_AMONG_NUMBERS])
 
 
 def missing_among_words(text: Text, levels: Collection[str] | None = None) -> Bools:
@@ -36,6 +35,8 @@ def missing_among_words(text: Text, levels: Collection[str] | None = None) -> Bo
     `levels` are the folded levels that the column is known to have.
     """
     marked = _is_in(text, ["", *_ANYWHERE])
+    if not marked.any():
+        return marked
     found = set(text.filter(marked).to_pylist())
     if levels is not None:
         return _is_in(text, [marker for marker in found if fold(marker) not in levels])

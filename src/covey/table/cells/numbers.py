@@ -1,6 +1,7 @@
 """Numbers as people write them: decimal and thousands marks, signs, currencies and percentages."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -8,7 +9,7 @@ import pyarrow.compute as pc
 
 from covey.arrays import Bools, Floats, Ints
 from covey.table.cells.markers import missing_among_numbers
-from covey.table.cells.text import Spellings, Text, as_mask, matches, rewrite
+from covey.table.cells.text import LETTER, Spellings, Text, as_mask, matches, rewrite
 
 EXACT_BELOW = 2**53
 """Whole numbers from here up lose digits as floats."""
@@ -24,7 +25,7 @@ _METRIC = "[km]g|[kcm]m|ml|ms|lbs?|[KMG]B"  # Even with no space before them, th
 _DIGITS = r"[.,]?\d(?:[\d.,' ]*\d)?\.?(?:[eE][-+]?\d+)?"
 _PARTS = (
     rf"^(?P<open>[-+(]?) ?(?P<before>{CURRENCY}?) ?(?P<sign>[-+(]?)(?P<digits>{_DIGITS})"
-    rf"(?P<after> ?(?:{CURRENCY}|%|°[CF]?|{_METRIC})| \pL[\pL/²³]{{0,7}}|)(?P<close>[-)]?)$"
+    rf"(?P<after> ?(?:{CURRENCY}|%|°[CF]?|{_METRIC})| (?:{LETTER}|µ)(?:{LETTER}|[/²³µ]){{0,7}}|)(?P<close>[-)]?)$"
 )
 NUMBER = rf"^[-+(\x{{2212}}]? ?{CURRENCY}? ?-?{_DIGITS} ?(?:{CURRENCY}|%)?\)?$"
 """Matches whatever looks like a number, in any country's style."""
@@ -34,10 +35,23 @@ _LOOKALIKES = {0x2212: "-", 0x2013: "-", 0x2019: "'"} | {
     0xFF00 + i: chr(32 + i) for i in range(1, 26)
 }
 _HAS_LOOKALIKE = f"[{''.join(map(chr, _LOOKALIKES))}]"
+_SIGNS = f"[-+(., {''.join(map(chr, _LOOKALIKES))}]*"
+STARTS_AS_NUMBER = rf"^{_SIGNS}(?:{CURRENCY}{_SIGNS})?[\d\x{{ff10}}-\x{{ff19}}]"
+"""Matches every cell that `read_numbers` can read, but for an accountant's dash, and few others."""
+
+_EXPONENTS = {"[kK]": 3, "[mM]n?": 6, "B|bn": 9}
+_AFTER_MULTIPLE = rf"( ?{CURRENCY}?\)?)$"
+# On their own, 3M and 12B may be a brand and a seat, and 5m and 300 K have units.
+_SURELY_MULTIPLE = (
+    rf"(?:\d(?:K| ?(?:k|mn|bn))|[.,]\d+[MB]){_AFTER_MULTIPLE}|{CURRENCY}[\d., ]+[KMBm]$"
+)
 _ACCOUNTING_ZERO = rf"^(?:{CURRENCY} ?-|- ?{CURRENCY})$"
 _FEWEST_HUNDREDS = 3
 _IP_ADDRESS = r"^\d{1,3}(?:\.(?:1\d\d|2[0-5]\d)){3}$"  # The only ones that could pass for numbers.
 _PROBED = 256
+_FEWEST_OVER_A_SLIP = 3
+_SLIP_SHARE = 0.02
+_MANY_NUMBERS = 10
 
 
 def _written_with(decimal: str, thousands: str) -> str:
@@ -52,53 +66,89 @@ def _written_with(decimal: str, thousands: str) -> str:
 _WITH_POINT = _written_with(".", ",")
 _WITH_COMMA = _written_with(",", ".")
 _SURELY_DECIMAL = r"\.(?:\d\d?|\d{4,})(?:$|[eE])|^-?(?:0|\d{4,})\."
+_THREE_PLACES = r"[.,]\d{3}$"
+
+
+class Mark(NamedTuple):
+    """The decimal mark that a column's cells show. A `rare` one may be a slip of the hand."""
+
+    sign: str
+    is_rare: bool = False
 
 
 @dataclass(frozen=True)
 class Numbers:
     """The value of each spelling of a column, with NaN for those that are not numbers.
 
-    `decimal` is the mark that the column's own cells prove. `doubtful` flags spellings such as
-    ``1,234``, whose value depends on the mark. `are_thousands` says that those look like thousands.
+    `doubtful` flags spellings such as ``1,234``, whose value depends on the decimal mark.
+    `are_thousands` says that those look like thousands.
     """
 
     values: Floats
-    decimal: str | None
+    mark: Mark | None
     doubtful: Bools
     are_thousands: bool
     unit: str
 
 
-def read_plain(text: Text) -> Floats | Ints | None:
+def read_plain(text: Text) -> tuple[Floats | Ints, Mark | None] | None:
     """Convert a column that holds only numbers as programs write them, else return None.
 
     This is the quick way for the usual column. It accepts nothing that is open to doubt.
     """
     probe = text[:_PROBED]
-    if matches(probe, _SURELY_DECIMAL).any():
-        kind = pa.float64()
-    elif matches(probe, r"^-?\d+$").any() and not _has_leading_zeros(text):
-        kind = pa.int64()
-    else:
+    proofs = matches(probe, _SURELY_DECIMAL)
+    mark = _proved(".", probe, proofs, matches(probe, r"\d"), np.ones(len(probe), np.intp))
+    if not mark and (not matches(probe, r"^-?\d+$").any() or _has_leading_zeros(text)):
         return None
+    kind = pa.float64() if mark else pa.int64()
     try:
-        # Arrow goes through a whole array before it reports a failure.
-        pc.cast(probe, kind)
+        pc.cast(probe, kind)  # Arrow goes through a whole array before it reports a failure.
         numbers = pc.cast(text, kind)
     except pa.ArrowInvalid:
         return None
-    values = np.require(numbers.to_numpy(zero_copy_only=False), requirements="W")
-    if kind == pa.int64():
-        return None if numbers.null_count and np.nanmax(np.abs(values)) >= 10**15 else values
-    return (
-        values
-        if (np.abs(values) < INFINITE_FROM).sum() == len(values) - numbers.null_count
-        else None
-    )
+    # Whole numbers beside a blank become floats, which keep 15 digits.
+    limit = INFINITE_FROM if mark else 10**15 if numbers.null_count else np.inf
+    low, high = pc.min_max(numbers).as_py().values()
+    if max(-low, high) >= limit or pc.any(pc.is_nan(numbers)).as_py():
+        return None
+    return np.require(numbers.to_numpy(zero_copy_only=False), requirements="W"), mark
+
+
+def _proved(sign: str, digits: Text, proofs: Bools, is_number: Bools, counts: Ints) -> Mark | None:
+    """Weigh the cells that make sense only if `sign` marks decimals."""
+    n_proofs, n_numbers = counts[proofs].sum(), counts[is_number].sum()
+    if not n_proofs:
+        return None
+    if n_proofs > max(1, _SLIP_SHARE * n_numbers):
+        return Mark(sign)
+    # Whoever writes 2,5 for a decimal writes 1,2 and not 1,200. So the 2,5 is the slip.
+    three_places = matches(digits, _THREE_PLACES)
+    is_outvoted = counts[three_places].sum() >= _FEWEST_OVER_A_SLIP * n_proofs
+    if is_outvoted and not three_places[proofs].any() and matches(digits, r"[.,]\d\d0$").any():
+        return None
+    return Mark(sign, is_rare=bool(n_numbers >= _MANY_NUMBERS))
 
 
 def without_markers(text: Text) -> Text:
     return pc.if_else(missing_among_numbers(text), None, text)
+
+
+def with_multiples(spellings: Spellings, *, is_expected: bool) -> Spellings:
+    """Write ``1.2k`` as ``1.2e3``, and so on for millions and billions, if that is their meaning."""
+    text = spellings.text
+    has_letter = matches(text, rf"\d ?[kKmMbB]n?{_AFTER_MULTIPLE}")
+    if not has_letter.any():
+        return spellings
+    chosen = matches(text, _SURELY_MULTIPLE)
+    if chosen.any() or is_expected:
+        chosen |= matches(text, r"\d[MB]$")
+    for letters, exponent in _EXPONENTS.items():
+        pattern = rf"(\d) ?(?:{letters}){_AFTER_MULTIPLE}"
+        text = pc.if_else(
+            chosen, pc.replace_substring_regex(text, pattern, rf"\1e{exponent}\2"), text
+        )
+    return replace(spellings, text=text) if chosen.any() else spellings
 
 
 def _has_leading_zeros(text: Text) -> bool:
@@ -114,10 +164,10 @@ def read_numbers(spellings: Spellings, decimal: str = ".", *, insist: bool = Fal
     digits, negative, units = _split(spellings.text)
     written = np.isnan(spellings.stored)
     point, comma = matches(digits, _WITH_POINT) & written, matches(digits, _WITH_COMMA) & written
-    for_point, for_comma = spellings.count(point & ~comma), spellings.count(comma & ~point)
-    proved = None if for_point == for_comma == 0 else "." if for_point >= for_comma else ","
-    mark = decimal if insist else proved or decimal
-    by_comma = comma & ~point if mark == "." else comma
+    proofs = {".": point & ~comma, ",": comma & ~point}
+    sign = max(proofs, key=lambda sign: spellings.count(proofs[sign]))
+    proved = _proved(sign, digits, proofs[sign], point | comma, spellings.counts)
+    by_comma = proofs[","] if (proved.sign if proved and not insist else decimal) == "." else comma
     values = spellings.stored.copy()
     for chosen, its_mark in ((point & ~by_comma, "."), (by_comma, ",")):
         values[chosen] = _convert(digits.filter(chosen), its_mark)

@@ -21,6 +21,9 @@ Text: TypeAlias = Any
 
 # Anything but printable ASCII words with one space between them, or a wrapped cell.
 _UNTIDY = r"""[^ -~]|^[ =']| $|  """
+LETTER = r"[^\x00-@\[-`{-\xbf]"
+"""Matches nearly what ``\\pL`` does, and compiles a hundred times as fast."""
+
 _FRACTIONS = (float, np.floating, Decimal)
 _SPACES = " \t\r\n\xa0\u2009\u202f\u3000"
 _INVISIBLE = "\u200b\u200e\u200f\u2060\ufeff\x00\x1a"
@@ -61,11 +64,14 @@ def fold_name(name: object) -> str:
 
 
 def matches(text: Text, pattern: str) -> Bools:
+    """Flag the cells in which an RE2 pattern is found. Every call and chunk compiles it anew."""
     return as_mask(pc.match_substring_regex(text, pattern))
 
 
 def rewrite(text: Text, which: Bools, change: Callable[[str], str]) -> Text:
     """Pass some of the cells of a whole array through a Python function."""
+    if not which.any():
+        return text
     changed = pa.array([change(cell) for cell in text.filter(which).to_pylist()], text.type)
     return pc.replace_with_mask(text, pa.array(which), changed)
 
@@ -76,7 +82,7 @@ def is_blank(text: Text) -> Bools:
 
 def as_mask(flags: Any) -> Bools:
     """Return Arrow's booleans as NumPy's, with False for null."""
-    return flags.fill_null(False).to_numpy(zero_copy_only=False)
+    return (flags.fill_null(False) if flags.null_count else flags).to_numpy(zero_copy_only=False)
 
 
 def is_text(cells: pd.Series) -> bool:
@@ -148,4 +154,4 @@ def merge_variants(spellings: Spellings, filled: Bools) -> tuple[Text, dict[str,
     ranked = sorted(totals, key=lambda text: (-totals[text], text.isupper(), text))
     chosen = {text: winners.setdefault(fold(text), text) for text in ranked}
     replaced = {text: winner for text, winner in chosen.items() if text != winner}
-    return rewrite(spellings.text, filled, chosen.__getitem__), replaced
+    return rewrite(spellings.text, filled & bool(replaced), chosen.__getitem__), replaced
