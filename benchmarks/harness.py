@@ -12,6 +12,7 @@ SECONDS_EACH = 4.0
 MOST_ROUNDS = 25
 SHORT_SECONDS = 0.05
 LONG_SECONDS = 15.0
+PAUSE_SECONDS, MOST_PAUSES = 0.02, 50
 
 
 class PeerAbsentError(Exception):
@@ -83,10 +84,8 @@ def _interleave(
         for name, runner in runners.items():
             if len(times[name]) * warm_up[name].waited < SECONDS_EACH:
                 _wait_for_idle_threads()
-                if (
-                    warm_up[name].waited < SHORT_SECONDS
-                ):  # Or the time would be that of refilling caches.
-                    runner()
+                if warm_up[name].waited < SHORT_SECONDS:
+                    runner()  # Or the time would be that of refilling caches.
                 times[name].append(timed(runner)[1])
     return {name: statistics.median(values) for name, values in times.items()}
 
@@ -103,8 +102,12 @@ def _warm_up(runner: Callable[[], Any]) -> tuple[Any, _Cost]:
 
 
 def _wait_for_idle_threads() -> None:
-    """Let the last runner's threads stop spinning."""
-    time.sleep(0.03)
+    """Wait until the last runner's threads stop spinning, which takes OpenBLAS about 0.1 s."""
+    for _ in range(MOST_PAUSES):
+        used = time.process_time()
+        time.sleep(PAUSE_SECONDS)
+        if time.process_time() - used < PAUSE_SECONDS / 4:
+            return
 
 
 def timed(runner: Callable[[], Any]) -> tuple[Any, float]:
