@@ -45,7 +45,7 @@ INDICES = {
     "hartigan": Index("Hartigan", centroid.hartigan, JUMP, relative=True, least_k=1),
     "ccc": Index("Cubic clustering criterion", centroid.cubic_clustering_criterion, HIGHEST),
     "scott": Index("Scott-Symons", lambda p: p.total.n * centroid.log_determinant_ratio(p), JUMP),
-    "marriot": Index("Marriott", lambda p: p.k**2 * np.exp(p.scatter.log_determinant), BEND_UP),
+    "marriot": Index("Marriott", centroid.marriott, BEND_UP),
     "trcovw": Index("Trace of the covariance of W", centroid.trace_of_covariance, JUMP),
     "tracew": Index("Within sum of squares", lambda p: p.scatter.error, BEND_UP, least_k=1),
     "friedman": Index("Friedman", centroid.friedman, JUMP),

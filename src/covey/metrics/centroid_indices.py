@@ -1,6 +1,7 @@
 """Indices computed from centroids and sums of squares."""
 
 import numpy as np
+from scipy.linalg import solve_triangular
 
 from covey.arrays import Floats
 from covey.metrics.scatter import Scatter, UndefinedError
@@ -36,7 +37,7 @@ def hartigan(part: Partition) -> float:
 
 def cubic_clustering_criterion(part: Partition) -> float:
     n, k, p = part.scatter.n, part.scatter.k, part.scatter.p
-    _ = part.total.log_determinant  # A flat table has no volume to divide into cubes.
+    _ = part.total.root  # A flat table has no volume to divide into cubes.
     lengths = part.total.axis_lengths
 
     def in_cubes(q: int) -> Floats:
@@ -54,9 +55,14 @@ def log_determinant_ratio(part: Partition) -> float:
     return part.total.log_determinant - part.scatter.log_determinant
 
 
+def marriott(part: Partition) -> float:
+    # Through the ratio, a singular T spares working out each W, which is then singular too.
+    return part.k**2 * np.exp(part.total.log_determinant - log_determinant_ratio(part))
+
+
 def friedman(part: Partition) -> float:
-    _ = part.scatter.log_determinant  # A singular matrix has no inverse.
-    return np.linalg.solve(part.scatter.matrix, part.total.matrix).trace() - part.scatter.p
+    total, within = part.total.root, part.scatter.root
+    return (solve_triangular(within, total, lower=True) ** 2).sum() - part.scatter.p
 
 
 def trace_of_covariance(part: Partition) -> float:

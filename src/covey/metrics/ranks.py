@@ -1,17 +1,19 @@
 """How within-cluster distances rank among all distances: one sort serves every k."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from covey.arrays import Floats, Ints
 from covey.compute.jit import kernel
-from covey.compute.lanes import WIDTH, fma, full, load, maximum, minimum, prefetch, store, where
+from covey.compute.lanes import WIDTH, fma, full, load, maximum, minimum, store, where
+from covey.compute.rows import for_kernels
 from covey.compute.tiles import aligned_empty
 from covey.distance.points import Points, pair_offsets
 from covey.metrics.weights import Counts
 
-_LOOKAHEAD = 16
+_RUN = 1 << 15  # Pairs whose arrays fit in the cache.
 
 
 class PairRanks(NamedTuple):
@@ -43,66 +45,81 @@ def rank_pairs(
     points: Points, labelings: list[Ints], counts: Counts, n_jobs: int | None
 ) -> list[PairRanks]:
     """Rank the pairs for each labelling. Memory grows as the square of the points."""
-    n, weights = len(points), counts.weights
-    distances = points.condensed(n_jobs)
-    order = distances.argsort()
-    firsts = np.repeat(np.arange(n, dtype=np.int32), np.arange(n)[::-1])
-    n_pairs = _count_within(np.zeros(n, np.intp), counts)
-    n_copies = (weights * counts.copies).sum() / 2
-    found: list[PairRanks] = []
-    for start in range(0, len(labelings), WIDTH):
-        batch = labelings[start : start + WIDTH]
-        labels, out = (
-            aligned_empty((n, WIDTH), np.float64),
-            np.zeros((len(PairRanks._fields), WIDTH)),
-        )
-        labels.fill(0)
-        for lane, own in enumerate(batch):
-            labels[:, lane] = own
+    batches = [labelings[start : start + WIDTH] for start in range(0, len(labelings), WIDTH)]
+    tallies = [_Tally(batch, counts) for batch in batches]
+    for run in _closest_first(points.condensed(n_jobs), len(points)):
+        for tally in tallies:
+            _sweep(*run, tally.labels, tally.weights, tally.rows)
+    return [ranks for tally in tallies for ranks in tally.ranks()]
+
+
+class _Tally:
+    """Running totals, with a partition in each lane.
+
+    `rows` has one for each field of `PairRanks`, then the within pairs seen, then all those seen.
+    """
+
+    def __init__(self, labelings: list[Ints], counts: Counts) -> None:
+        self._count, self.weights = len(labelings), for_kernels(counts.weights)
+        self.labels = aligned_empty((len(self.weights), WIDTH), np.float64)
+        self.labels.fill(0)
+        self.rows = np.zeros((len(PairRanks._fields) + 2, WIDTH))
+        n_pairs = _count_within(np.zeros(len(self.weights), np.intp), counts)
+        for lane, own in enumerate(labelings):
+            self.labels[:, lane] = own
             n_within = _count_within(own, counts)
-            out[:2, lane] = n_within, n_pairs - n_within
-        _sweep(distances, order, firsts, pair_offsets(n), labels, weights, n_copies, out)
-        found += map(PairRanks._make, out.T[: len(batch)])
-    return found
+            self.rows[:2, lane] = n_within, n_pairs - n_within
+        self.rows[PairRanks._fields.index("separation")] = np.inf
+        # A row and its own copies make pairs too, all within clusters and at distance 0.
+        self.rows[-2:] = (counts.weights * counts.copies).sum() / 2
+
+    def ranks(self) -> list[PairRanks]:
+        return list(map(PairRanks._make, self.rows[:-2, : self._count].T))
 
 
 def _count_within(labels: Ints, counts: Counts) -> float:
     return (counts.weights * counts.peers(counts.sizes(labels)[labels])).sum() / 2
 
 
+def _closest_first(distances: Floats, n_rows: int) -> Iterator[tuple[Ints, Ints, Floats]]:
+    """Yield the pairs' two rows and their distances, in order, in runs that split no tie.
+
+    Sorting is several times quicker than `argsort`. So each pair becomes one integer: its
+    distance's leading bits, then its two rows. The remaining bits are heeded a run at a time.
+    """
+    n_bits, offsets = n_rows.bit_length(), pair_offsets(n_rows)
+    leading, last_row = -1 << 2 * n_bits, (1 << n_bits) - 1
+    keys = np.maximum(distances.view(np.int64), 0)  # Positive floats sort as their bits do.
+    keys &= leading
+    for i, offset in enumerate(offsets):
+        keys[offset + i + 1 : offset + n_rows] |= np.arange(i + 1, n_rows) + (i << n_bits)
+    keys.sort()
+    for run in np.split(keys, keys.searchsorted(keys[_RUN::_RUN] & leading)):
+        firsts, seconds = (run >> n_bits) & last_row, run & last_row
+        exact = distances.take(offsets[firsts] + seconds)
+        order = exact.argsort(kind="stable")  # Quick on values that are nearly in order.
+        yield firsts[order], seconds[order], exact[order]
+
+
 @kernel
 def _sweep(
-    distances: Floats,
-    order: Ints,
-    firsts: Ints,
-    offsets: Ints,
-    labels: Floats,
-    weights: Floats,
-    n_copies: float,
-    out: Floats,
+    firsts: Ints, seconds: Ints, distances: Floats, labels: Floats, weights: Floats, tally: Floats
 ) -> None:
-    """Visit the pairs from closest to furthest, with a partition in each lane.
-
-    `out` has a row for each field of `PairRanks`, and the first two come filled in. A row and its
-    own copies make `n_copies` further pairs, all within clusters and at distance 0.
-    """
-    n_within, n_between = load(out, (0, 0)), load(out, (1, 0))
-    concordant = discordant = within_sum = least_sum = most_sum = diameter = full(0, out)
-    within, separation = full(n_copies, out), full(np.inf, out)
-    closer_within = closer_between = full(0, out)  # Pairs before the present run of ties.
-    seen, previous = n_copies, 0.0
-    for rank in range(len(order)):
-        if rank + _LOOKAHEAD < len(order):
-            prefetch(distances, order[rank + _LOOKAHEAD])
-            prefetch(firsts, order[rank + _LOOKAHEAD])
-        pair = order[rank]
-        i, distance = firsts[pair], distances[pair]
-        j = pair - offsets[i]
+    """Add a run of pairs to the rows of a `_Tally`."""
+    n_within, n_between = load(tally, (0, 0)), load(tally, (1, 0))
+    concordant, discordant = load(tally, (2, 0)), load(tally, (3, 0))
+    within_sum, least_sum = load(tally, (4, 0)), load(tally, (5, 0))
+    most_sum, diameter = load(tally, (6, 0)), load(tally, (7, 0))
+    separation, within, seen = load(tally, (8, 0)), load(tally, (9, 0)), tally[10, 0]
+    closer_within = closer_between = full(0, tally)  # Pairs before the present tie.
+    previous = 0.0
+    for pair in range(len(distances)):
+        i, j, distance = firsts[pair], seconds[pair], distances[pair]
         weight = weights[i] * weights[j]
         if distance > previous:
             closer_within, closer_between, previous = within, seen - within, distance
         same = load(labels, (i, 0)) == load(labels, (j, 0))
-        inside = where(same, full(weight, out), 0)
+        inside = where(same, full(weight, tally), 0)
         within += inside
         concordant = fma(weight - inside, closer_within, concordant)
         discordant = fma(inside, closer_between, discordant)
@@ -112,10 +129,12 @@ def _sweep(
         most_sum = fma(minimum(maximum(seen - n_between, 0), weight), distance, most_sum)
         diameter = where(same, distance, diameter)
         separation = where(same, separation, minimum(separation, distance))
-    store(out, (2, 0), concordant)
-    store(out, (3, 0), discordant)
-    store(out, (4, 0), within_sum)
-    store(out, (5, 0), least_sum)
-    store(out, (6, 0), most_sum)
-    store(out, (7, 0), diameter)
-    store(out, (8, 0), separation)
+    store(tally, (2, 0), concordant)
+    store(tally, (3, 0), discordant)
+    store(tally, (4, 0), within_sum)
+    store(tally, (5, 0), least_sum)
+    store(tally, (6, 0), most_sum)
+    store(tally, (7, 0), diameter)
+    store(tally, (8, 0), separation)
+    store(tally, (9, 0), within)
+    tally[10, 0] = seen

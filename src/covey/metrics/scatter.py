@@ -8,7 +8,7 @@ from scipy.spatial.distance import cdist
 
 from covey.arrays import Floats, Ints
 
-_SINGULAR = 1e-12
+_CONSTANT, _DEPENDENT = 1e-24, 1e-11
 
 
 class UndefinedError(Exception):
@@ -22,6 +22,7 @@ class Scatter:
         self.values, self.labels, self.weights = values, labels, weights
         self.sizes: Floats = np.bincount(labels, weights).astype(np.float64)
         self.n, self.k, self.p = self.sizes.sum(), len(self.sizes), values.shape[1]
+        self._has_blanks = np.isnan(values.min())
 
     def add_up(self, per_row: Floats) -> Floats:
         """Return each cluster's weighted sum of a matrix's rows."""
@@ -33,7 +34,7 @@ class Scatter:
 
     @cached_property
     def centroids(self) -> Floats:
-        if not np.isnan(self.values.min()):
+        if not self._has_blanks:
             return self.add_up(self.values) / self.sizes[:, None]
         sums, counts = self.add_up(np.nan_to_num(self.values)), self.add_up(~np.isnan(self.values))
         overall = sums.sum(axis=0) / np.where(counts.any(axis=0), counts.sum(axis=0), 1)
@@ -46,7 +47,8 @@ class Scatter:
     @cached_property
     def column_squares(self) -> Floats:
         """The sums of squares, clusters by columns."""
-        return self.add_up(self._residuals() ** 2)
+        residuals = self._residuals()
+        return self.add_up(np.square(residuals, out=residuals))
 
     @cached_property
     def within(self) -> Floats:
@@ -66,7 +68,7 @@ class Scatter:
     def squared_to_centroids(self) -> Floats:
         """The squared distances, rows by clusters."""
         filled = self.values
-        if np.isnan(filled.min()):
+        if self._has_blanks:
             filled = np.where(np.isnan(filled), self.centroids[self.labels], filled)
         return cdist(filled, self.centroids, "sqeuclidean")
 
@@ -77,31 +79,37 @@ class Scatter:
     @cached_property
     def matrix(self) -> Floats:
         """The pooled scatter matrix, W."""
-        scaled = self._residuals() * np.sqrt(self.weights)[:, None]
+        scaled = self._residuals()
+        scaled *= np.sqrt(self.weights)[:, None]
         return scaled.T @ scaled
 
     @property
     def log_determinant(self) -> float:
-        if np.isnan(self._log_determinant):
+        return 2 * np.log(self.root.diagonal()).sum()
+
+    @property
+    def root(self) -> Floats:
+        """Cholesky's lower triangle L, such that W is L L'."""
+        if self._root is None:
             raise UndefinedError(
                 "the scatter matrix is singular: within the clusters, "
                 "a column is constant or follows from the others"
             )
-        return self._log_determinant
+        return self._root
 
     @cached_property
-    def _log_determinant(self) -> float:
+    def _root(self) -> Floats | None:
         diagonal = self.column_squares.sum(axis=0)
         # What rounding leaves of a constant column is small beside the centroids themselves.
-        if (diagonal <= _SINGULAR**2 * (self.sizes @ self.centroids**2)).any():
-            return np.nan
-        if len(self.labels) - self.k < self.p:
-            return np.nan
-        # On the scale of correlations, the columns' units cannot make the matrix look singular.
-        eigenvalues = np.linalg.eigvalsh(self.matrix / np.outer(diagonal**0.5, diagonal**0.5))
-        if eigenvalues[0] < _SINGULAR * eigenvalues[-1]:
-            return np.nan
-        return np.log(eigenvalues).sum() + np.log(diagonal).sum()
+        is_constant = diagonal <= _CONSTANT * (self.sizes @ self.centroids**2)
+        if is_constant.any() or len(self.labels) - self.k < self.p:
+            return None
+        try:
+            root = np.linalg.cholesky(self.matrix)
+        except np.linalg.LinAlgError:
+            return None
+        # A pivot's square is what the columns before it leave unexplained of its own column.
+        return root if (root.diagonal() ** 2 > _DEPENDENT * diagonal).all() else None
 
     @cached_property
     def axis_lengths(self) -> Floats:
@@ -109,6 +117,6 @@ class Scatter:
         return np.sqrt(np.linalg.eigvalsh(self.matrix / (self.n - 1))[::-1])
 
     def _residuals(self) -> Floats:
-        residuals = self.values - self.centroids.take(self.labels, axis=0)
-        residuals[np.isnan(residuals)] = 0
-        return residuals
+        residuals = self.centroids.take(self.labels, axis=0)
+        np.subtract(self.values, residuals, out=residuals)
+        return np.nan_to_num(residuals, copy=False) if self._has_blanks else residuals

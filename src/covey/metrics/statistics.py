@@ -18,7 +18,7 @@ from covey.metrics.weights import Counts
 Result = TypeVar("Result")
 
 MOST_RANKED_ROWS = 5_000
-"""Ranking takes 20 bytes a pair: 250 MB for this many rows."""
+"""Ranking takes 16 bytes a pair: 200 MB for this many rows."""
 
 
 @dataclass

@@ -17,14 +17,16 @@ def spread_ties(column: Floats, rng: np.random.Generator) -> Floats:
     """Undo rounding: spread equal values evenly, half-way to their neighbours on each side."""
     order = rng.permutation(np.flatnonzero(~np.isnan(column)))
     order = order[np.argsort(column[order], kind="stable")]
-    distinct, first, counts = np.unique(column[order], return_index=True, return_counts=True)
-    if len(distinct) == len(order) or len(distinct) == 1:
+    rises = np.diff(column[order])
+    if rises.all() or not rises.any():
         return column
-    steps = np.pad(np.diff(distinct), 1, mode="edge")
+    firsts = np.flatnonzero(np.concatenate([[1], rises]))
+    counts, steps = np.diff(firsts, append=len(order)), rises[firsts[1:] - 1]
+    before, after = np.concatenate([steps[:1], steps]), np.concatenate([steps, steps[-1:]])
     # A step much longer than the one beside it is a real gap, and stays open.
-    below, above = np.minimum(steps[:-1], 2 * steps[1:]), np.minimum(steps[1:], 2 * steps[:-1])
-    own = np.repeat(np.arange(len(distinct)), counts)
-    share = (np.arange(len(order)) - first[own] + 0.5) / counts[own]
+    below, above = np.minimum(before, 2 * after), np.minimum(after, 2 * before)
+    own = np.repeat(np.arange(len(firsts)), counts)
+    share = (np.arange(len(order)) - firsts[own] + 0.5) / counts[own]
     spread = column.copy()
     spread[order] += np.where(counts[own] > 1, share * (below + above)[own] - below[own], 0) / 2
     return spread

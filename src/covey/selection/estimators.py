@@ -55,9 +55,12 @@ def k_parameter(estimator: Any) -> str | None:
 
 def count_given_centers(estimator: Any) -> int:
     """Count the starting centres that the estimator holds: 0 if it finds its own."""
-    starts = [getattr(last_step(estimator), name, "") for name in _GIVEN_STARTS]
-    shapes = [np.shape(own.centers if isinstance(own, HeadStart) else own) for own in starts]
-    return next((shape[0] for shape in shapes if shape), 0)
+    for name in _GIVEN_STARTS:
+        given = getattr(last_step(estimator), name, "")
+        centers = given.centers if isinstance(given, HeadStart) else given
+        if isinstance(centers, Matrix) or np.ndim(centers):
+            return len(centers)
+    return 0
 
 
 def without_given_centers(estimator: Any) -> Any:

@@ -54,7 +54,8 @@ def start_from_largest(fitted: Any, k: int) -> dict[str, Any]:
         centers = fitted.medoid_indices_
     else:
         return {}
-    return {"init": centers.take(largest_first(fitted.sizes_)[:k], axis=0)}
+    largest = largest_first(fitted.sizes_)[:k]
+    return {"init": centers.take(largest) if isinstance(centers, Matrix) else centers[largest]}
 
 
 def _can_restart(method: Any, labels: Ints, k: int) -> bool:
@@ -74,7 +75,7 @@ def _centers_of(method: Any, matrix: Matrix, labels: Ints, weights: Floats | Non
     if np.isnan(centers).any():  # A centre needs every value, even where its rows have none.
         overall = means_and_modes(matrix, np.zeros_like(labels), weights, 1)
         centers = np.where(np.isnan(centers), np.nan_to_num(overall), centers)
-    return Matrix(centers, matrix.columns).to_frame()
+    return Matrix(centers, matrix.columns)
 
 
 def _restart(method: Any, centers: Any, matrix: Matrix, weights: Floats | None) -> Fit:
