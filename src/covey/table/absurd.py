@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from covey.arrays import Bools, Floats
+from covey.table.columnwise import map_columns
 from covey.table.scaling import measure
 
 GAP = 5.0
@@ -68,7 +69,8 @@ class Extent(NamedTuple):
 
 def learn_bounds(columns: Sequence[Floats], gaps: Sequence[float]) -> list[Extent]:
     """Find the bounds of each column of numbers. None may be all blank."""
-    bulks = [_bounds_alone(values, gap) for values, gap in zip(columns, gaps, strict=True)]
+    n_rows = max(map(len, columns), default=0)
+    bulks = map_columns(lambda j: _bounds_alone(columns[j], gaps[j]), range(len(columns)), n_rows)
     widened = dict(_take_in_clusters(columns, bulks))
     return [Extent(widened.get(j, bulk), bulk) for j, bulk in enumerate(bulks)]
 

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from covey.arrays import Bools, Floats, Ints
+from covey.compute.threads import run_each
 from covey.errors import CoveyError
 from covey.table.cells.column import as_numbers
 from covey.table.cells.text import fold, fold_name, is_number
@@ -19,7 +20,8 @@ from covey.table.saved import Saved, to_json
 from covey.table.typed import Expected
 from covey.table.wording import Alert, RowNamer, counted, listed, name_by_index, quoted
 
-_BLOCK_CELLS = 1 << 15
+_BLOCK_CELLS = 1 << 18
+_FEWEST_BLOCK_ROWS = 1024
 _MANY_ROWS = 20  # From here on, a column that is all blank or mostly absurd is no accident.
 
 
@@ -133,10 +135,13 @@ class Encoder:
     def _stack(self, columns: Sequence[Floats]) -> Floats:
         """Scale the columns into rows, a block at a time so that each is written from the cache."""
         values = np.empty((len(columns[0]), len(columns)))
-        step = max(1024, _BLOCK_CELLS // len(columns))
-        for start in range(0, len(values), step):
+        step = max(_FEWEST_BLOCK_ROWS, _BLOCK_CELLS // len(columns))
+
+        def fill(start: int) -> None:
             for j, part in enumerate(self.parts):
                 values[start : start + step, j] = part.scaled(columns[j][start : start + step])
+
+        run_each(fill, range(0, len(values), step), None)
         return values
 
     def _flag_outliers(self, values: Floats, absurd: list[tuple[int, Ints, Floats]]) -> Bools:

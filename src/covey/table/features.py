@@ -18,6 +18,7 @@ from covey.table.choice import (
     row_weights,
     weights_by_column,
 )
+from covey.table.columnwise import map_columns
 from covey.table.encoder import Encoder
 from covey.table.feature import Feature, Transform
 from covey.table.matrix import Column, Matrix
@@ -167,11 +168,14 @@ def _learn_columns(
     gaps = [SKEWED_GAP if name in logged else GAP for name in numbers]
     extents = dict(zip(numbers, learn_bounds(values, gaps), strict=True))
     bounds = {name: extent.sound for name, extent in extents.items()}
-    parts = []
-    for name, cells in table.items():
+
+    def learn(cells: pd.Series) -> Feature:
+        name = cells.name
         column = replace(_learn_column(cells, roles[name]), weight=shares.get(name, 1.0))
         transform = _logarithm_for(name, bounds[name]) if name in logged else "none"
-        parts.append(Feature(column, transform=transform, bounds=bounds.get(name)))
+        return Feature(column, transform=transform, bounds=bounds.get(name))
+
+    parts = map_columns(learn, (cells for _, cells in table.items()), len(table))
     return parts, {name: bulk for name, (sound, bulk) in extents.items() if bulk != sound}
 
 
@@ -221,6 +225,8 @@ def _learn_scaling(
     weights = None if weights is None else weights[weights > 0][sound]
 
     def with_scaling(part: Feature) -> Feature:
+        if part.name not in columns:
+            return part
         given = columns[part.name][sound]
         values = part.transformed(given)
         center, spread = measure(values, scale, weights)
@@ -231,7 +237,7 @@ def _learn_scaling(
             spread = min(spread, max(deviation(side, weights) for side in sides) or spread)
         return replace(part, center=center, spread=spread)
 
-    return tuple(with_scaling(part) if part.name in columns else part for part in parts)
+    return tuple(map_columns(with_scaling, parts, len(table)))
 
 
 def _far_cluster_notes(bulks: dict[Hashable, Bounds], scale: str) -> list[str]:

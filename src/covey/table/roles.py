@@ -17,6 +17,7 @@ from covey.table.cells.column import as_numbers
 from covey.table.cells.dates import DATE_OR_TIME, MONTH_OF_YEAR
 from covey.table.cells.durations import DURATION_IN_WORDS
 from covey.table.cells.text import as_text, fold, matches
+from covey.table.columnwise import map_columns
 from covey.table.frames import check_columns
 from covey.table.orders import MOST_STEPS, natural_order, scale_order
 from covey.table.wording import counted, listed, name_by_index
@@ -64,19 +65,20 @@ def assign_roles(
     check_columns(roles, table.columns, "roles")
     count_rows = cache(lambda: pd.util.hash_pandas_object(table, index=False).nunique())
     earlier = _earlier_results(table)
-    assigned = {}
-    for position, (name, cells) in enumerate(table.items()):
-        if name in roles:
-            assigned[name] = _given_role(cells, roles[name])
-            continue
-        role = _infer(cells, position == 0 and table.shape[1] > 1, count_rows)
-        if name in earlier:
-            role = replace(role, reason="it is a result of an earlier run", set_aside=True)
-        elif role.is_feature and (n_filled := cells.count()) < _FEWEST_FILLED * len(cells):
+
+    def assign(cells: pd.Series) -> Role:
+        if cells.name in roles:
+            return _given_role(cells, roles[cells.name])
+        role = _infer(cells, table.shape[1] > 1 and cells.name == table.columns[0], count_rows)
+        if cells.name in earlier:
+            return replace(role, reason="it is a result of an earlier run", set_aside=True)
+        if role.is_feature and (n_filled := cells.count()) < _FEWEST_FILLED * len(cells):
             reason = f"it is blank in all but {counted(n_filled, 'row')}"
-            role = replace(role, reason=reason, set_aside=True)
-        assigned[name] = role
-    return assigned
+            return replace(role, reason=reason, set_aside=True)
+        return role
+
+    assigned = map_columns(assign, (cells for _, cells in table.items()), len(table))
+    return dict(zip(table.columns, assigned, strict=True))
 
 
 def conform(table: pd.DataFrame, roles: Mapping[Hashable, Role]) -> tuple[pd.DataFrame, list[str]]:
@@ -129,7 +131,8 @@ def _infer(cells: pd.Series, is_first: bool, count_rows: identifiers.RowCounter)
     if cells.dtype.kind in "mM":
         return Role("date", "it holds dates or times")
     counts = cells.value_counts(sort=False)
-    counts = counts[counts > 0]
+    if isinstance(cells.dtype, pd.CategoricalDtype):
+        counts = counts[counts > 0]
     if len(counts) == 1:
         return Role("constant", "it has one value")
     if order := _own_order(cells):

@@ -6,13 +6,11 @@ from functools import partial
 
 import pandas as pd
 
-from covey.compute.threads import run_each
 from covey.errors import CoveyError
 from covey.table.cells.column import Reading, Typed, type_column
 from covey.table.cells.text import as_text, fold_name
+from covey.table.columnwise import map_columns
 from covey.table.wording import RowNamer, counted, listed
-
-_THREADS_FROM_ROWS = 20_000
 
 
 @dataclass(frozen=True)
@@ -51,8 +49,7 @@ def type_table(
     # Columns that need no change stay Series, so that pandas copies them before any write.
     columns = dict(cells.reset_index(drop=True).items())
     read = partial(_read, name_row=name_row, conventions=conventions)
-    n_jobs = None if len(cells) >= _THREADS_FROM_ROWS else 1
-    typed = dict(zip(columns, run_each(read, list(columns.values()), n_jobs), strict=True))
+    typed = dict(zip(columns, map_columns(read, columns.values(), len(cells)), strict=True))
     decimal = conventions.decimal or _proved(typed.values(), conventions.usual_decimal)
     decimal = decimal or conventions.expected.decimal
     doubtful = [name for name, column in typed.items() if column.doubtful is not None]

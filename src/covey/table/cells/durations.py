@@ -12,11 +12,11 @@ DURATION = (
 )
 LONGER_THAN_A_DAY = r"^(?:-|\d+ day|0*(?:2[5-9]|[3-9]\d|[1-9]\d\d+):)"
 _PART = r"\d+(?:[.,]\d+)? ?"
-_LARGE, _SMALL = (
-    "d|days?|h|hrs?|hours?|m|mins?|minutes?",
-    "h|hrs?|hours?|m|mins?|minutes?|s|secs?|seconds?",
+_HOURS_OR_MINUTES = "h|hrs?|hours?|m|mins?|minutes?"
+DURATION_IN_WORDS = (
+    rf"(?i)^(?:{_PART}(?:d|days?|{_HOURS_OR_MINUTES}),? ?)+"
+    rf"{_PART}(?:{_HOURS_OR_MINUTES}|s|secs?|seconds?)$|^\d+h\d\d$|^P(?:\d+D)?T(?:[\d.]+[HMS])+$"
 )
-DURATION_IN_WORDS = rf"(?i)^(?:{_PART}(?:{_LARGE}),? ?)+{_PART}(?:{_SMALL})$|^\d+h\d\d$|^P(?:\d+D)?T(?:[\d.]+[HMS])+$"
 """Matches ``1h 30m`` or ``PT90M``, but not ``90 min``, which is a number with a unit."""
 
 _SECONDS_IN = {"days": 86_400, "hours": 3600, "minutes": 60, "seconds": 1}

@@ -135,7 +135,7 @@ def without_markers(text: Text) -> Text:
 
 
 def with_multiples(spellings: Spellings, *, is_expected: bool) -> Spellings:
-    """Write ``1.2k`` as ``1.2e3``, and so on for millions and billions, if that is their meaning."""
+    """Write ``1.2k`` as ``1.2e3``, and likewise millions and billions, where that is meant."""
     text = spellings.text
     has_letter = matches(text, rf"\d ?[kKmMbB]n?{_AFTER_MULTIPLE}")
     if not has_letter.any():
