@@ -4,6 +4,7 @@ from bisect import bisect
 from collections.abc import Callable, Iterator
 from contextlib import redirect_stdout
 from functools import cache, partial
+from itertools import product
 
 import numpy as np
 from scipy.spatial.distance import cdist
@@ -14,7 +15,8 @@ from benchmarks.tables import overlapping
 from covey import SelfOrganizingMap
 
 SIDE = 10
-EPOCHS = (10, 20, 40, 100)
+EPOCHS = (5, 7, 10, 20, 40, 100)
+FIRST_RADII = (1, 1.5, 2)
 FINAL_RADII = np.linspace(0, 1, 129)
 
 
@@ -43,8 +45,8 @@ def _race(X: np.ndarray, name: str, peer: Callable[[np.ndarray], object]) -> Rac
     @cache
     def matching_settings() -> dict:
         """A larger final radius trades one error for the other, so find the peer's point."""
-        for n_epochs in EPOCHS:
-            each = [{"n_epochs": n_epochs, "radius": (2, end)} for end in FINAL_RADII]
+        for n_epochs, first in product(EPOCHS, FIRST_RADII):
+            each = [{"n_epochs": n_epochs, "radius": (first, end)} for end in FINAL_RADII]
             too_smooth = bisect(each, their_errors()[0], key=lambda s: _errors(X, train(s))[0])
             if too_smooth and as_low(train(each[too_smooth - 1])):
                 return each[too_smooth - 1]

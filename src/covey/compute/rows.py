@@ -9,7 +9,7 @@ from typing import Any, Self, TypeAlias
 
 import numpy as np
 
-from covey.arrays import Floats
+from covey.arrays import Floats, Ints
 from covey.compute.lanes import WIDTH
 from covey.compute.threads import run_each
 from covey.errors import CoveyError
@@ -157,8 +157,8 @@ class LocalRows(Rows):
         twin.blocks = [Block(block.values, block.weights) for block in self.blocks]
         return twin
 
-    def take(self, rows: Any) -> "LocalRows":
-        return self.like(self.values[rows], self.weights[rows])
+    def take(self, rows: Ints) -> "LocalRows":
+        return self.like(self.values.take(rows, axis=0), self.weights[rows])
 
     def like(self, values: Floats, weights: Floats | None = None) -> "LocalRows":
         """Return other rows, to be run as these are."""

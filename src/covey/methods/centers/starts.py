@@ -21,6 +21,7 @@ Result = TypeVar("Result")
 _LEAST_SAMPLE = 16_000
 _SAMPLE_PER_CLUSTER = 300
 _FAR_SHARE = 0.02
+_HUGE = np.finfo(np.float32).max  # Stands for a blank row's cost; its weight is 0.
 
 
 def plus_plus(rows: LocalRows, n_clusters: int, space: Space, rng: np.random.Generator) -> Floats:
@@ -39,9 +40,6 @@ def plus_plus(rows: LocalRows, n_clusters: int, space: Space, rng: np.random.Gen
         best = np.einsum("cr,r->c", costs, weights).argmin()
         centers[c], least = candidates[best], costs[best]
     return centers
-
-
-_HUGE = np.finfo(np.float32).max
 
 
 def random_rows(rows: LocalRows, n_clusters: int, space: Space, rng: np.random.Generator) -> Floats:
@@ -70,7 +68,7 @@ def representatives(
     far_values, far_weights, far_costs = farthest(rows, rough, space, int(_FAR_SHARE * size))
     near = nearest(even, rough, space).costs < far_costs.min(initial=np.inf)
     stands_for = (rows.n_rows - len(far_costs)) / max(near.sum(), 1)
-    values = np.concatenate([even.values[near], far_values])
+    values = np.concatenate([even.values.compress(near, axis=0), far_values])
     return even.like(values, np.concatenate([even.weights[near] * stands_for, far_weights]))
 
 
@@ -89,8 +87,9 @@ def try_starts(
 
 
 def _usable_weights(rows: LocalRows) -> Floats:
-    blank = np.isnan(rows.values)
-    return rows.weights * ~blank.all(axis=1) if blank.any() else np.array(rows.weights)
+    if not np.isnan(rows.values.min()):
+        return np.array(rows.weights)
+    return rows.weights * ~np.isnan(rows.values).all(axis=1)
 
 
 def _blank_filler(rows: LocalRows, space: Space) -> Callable[[Ints], Floats]:

@@ -14,7 +14,7 @@ from covey.methods.centers.place import errors
 from covey.methods.centers.space import Space
 from covey.methods.som.grid import Grid
 from covey.methods.som.neighborhood import nearness, padded_distances
-from covey.methods.som.passes import quality_step
+from covey.methods.som.passes import measure_map
 
 _SAMPLED_SHARE = 0.9
 _LAST_RADIUS = 0.1
@@ -53,24 +53,30 @@ def train_batch(
         for epoch, radius in enumerate(schedule.radii):
             current = sample if epoch < n_on_sample else rows
             if schedule.guarded and not least_radius and radius < _TEARING_RADIUS:
-                counts, _, torn = current.add_up(quality_step, codes, space, grid.neighbors)
-                least_radius = radius if torn > _MOST_TORN * counts.sum() else 0.0
+                torn = measure_map(current, codes, space, grid)[1].topographic_error
+                least_radius = radius if torn > _MOST_TORN else 0.0
             totals = assign(current, codes, space)
-            present, offsets = totals.present, codes - space.origin
+            present = totals.present
             sums = np.where(present > 0, totals.sums, 0)  # An emptied unit may hold rounding.
-            # The error is this plus the rows' own squares, so those are measured only once.
-            changing = (offsets * (present * offsets - 2 * sums)).sum()
-            if epoch in (0, n_on_sample):
-                own_squares = errors(current, codes, space).within.sum() - changing
-            squared_errors[epoch] = max(own_squares + changing, 0)
-            felt = np.zeros((2 * codes.shape[1], distances.shape[1]))
+            if epoch in (0, n_on_sample):  # The rest of the error is the same at every epoch.
+                middle = codes.mean(axis=0, keepdims=True)
+                own_squares = errors(current, middle, space).within.sum()
+                own_squares -= _error_of_codes(middle - space.origin, sums, present)
+            offsets = codes - space.origin
+            squared_errors[epoch] = max(own_squares + _error_of_codes(offsets, sums, present), 0)
             radius = max(radius, least_radius)
+            felt = np.zeros((2 * codes.shape[1], distances.shape[1]))
             _spread(np.hstack([sums, present]), distances, radius, schedule.gaussian, felt)
-            sums, weights = np.hsplit(felt.T[: grid.n_units], 2)
-            means = np.divide(sums, weights, out=offsets, where=weights > 0)
+            felt_sums, felt_weights = felt.reshape(2, codes.shape[1], -1).mT[:, : grid.n_units]
+            means = np.divide(felt_sums, felt_weights, out=offsets, where=felt_weights > 0)
             codes = (space.origin + means).astype(codes.dtype)
             progress.advance()
     return Training(codes, squared_errors, radius)
+
+
+def _error_of_codes(offsets: Floats, sums: Floats, present: Floats) -> float:
+    """Return the squared error, less the rows' own squares about the origin."""
+    return float((offsets * (present * offsets - 2 * sums)).sum())
 
 
 def default_radii(grid: Grid, n_epochs: int) -> Floats:

@@ -25,7 +25,7 @@ from covey.methods.som.batch import Schedule, Training, default_radii, train_bat
 from covey.methods.som.grid import MOST_UNITS, TOPOLOGIES, Grid, default_shape
 from covey.methods.som.grouping import group_units
 from covey.methods.som.online import train_online
-from covey.methods.som.passes import placement_step, quality_step, units_step, weight_step
+from covey.methods.som.passes import measure_map, placement_step, weight_step
 from covey.methods.som.starts import principal_plane
 from covey.table.matrix import Matrix
 from covey.table.saved import Saved
@@ -150,17 +150,18 @@ class SelfOrganizingMap(RowPasser):
         self.codebook_, squared_errors, self._last_radius = self._train(
             rows, make_rng(self.random_state)
         )
-        counts, distances, torn = rows.add_up(
-            quality_step, self.codebook_, self._space, grid.neighbors
+        (self.units_, self.distances_), quality = measure_map(
+            rows, self.codebook_, self._space, grid
         )
+        counts, distances, _ = quality
         self._check_range(distances, rows)
         self.unit_counts_ = counts if sample_weight is not None else counts.astype(np.intp)
         self.unit_errors_ = distances / np.where(counts > 0, counts, np.nan)
         self.quantization_error_ = float(distances.sum() / counts.sum())
-        self.topographic_error_ = float(torn / counts.sum())
+        self.topographic_error_ = quality.topographic_error
         self.training_curve_ = np.sqrt(squared_errors / rows.n_columns) / counts.sum()
         self._group()
-        self._label_rows(rows)
+        self._label_by_unit()
         return self
 
     def with_n_clusters(self, n_clusters: int | None) -> Self:
@@ -283,7 +284,7 @@ class SelfOrganizingMap(RowPasser):
 
     def _label_rows(self, rows: Rows) -> None:
         codes = self.codebook_.astype(rows.dtype)
-        self.units_, self.distances_ = rows.per_row(units_step, codes, self._space)
+        (self.units_, self.distances_), _ = measure_map(rows, codes, self._space, self.grid_)
         self._label_by_unit()
 
     def _label_by_unit(self) -> None:

@@ -57,7 +57,7 @@ class Grid:
             return np.maximum(dx, dy)
         return np.sqrt(np.rint(dx**2 + dy**2))  # On this lattice the squares are whole numbers.
 
-    @property
+    @cached_property
     def neighbors(self) -> Bools:
         return self.distances == 1
 

@@ -1,13 +1,33 @@
 """Passes that measure rows against a trained map."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from covey.arrays import Bools, Floats, Ints
-from covey.compute.rows import Block
+from covey.compute.jit import kernel, unsigned
+from covey.compute.rows import Arrays, Block, Rows
 from covey.methods.centers.place import nearest_step
 from covey.methods.centers.space import Space
+from covey.methods.som.grid import Grid
+
+
+class Quality(NamedTuple):
+    """Each unit's weight and summed distance, and the weight whose two best units are apart."""
+
+    counts: Floats
+    distances: Floats
+    torn: float
+
+    @property
+    def topographic_error(self) -> float:
+        return float(self.torn / self.counts.sum())
+
+
+def measure_map(rows: Rows, codes: Floats, space: Space, grid: Grid) -> tuple[Arrays, Quality]:
+    """Return each row's unit and its distance to it, and how well the map holds the rows."""
+    by_row, sums = rows.per_row_and_sums(_units_step, codes, space, grid.neighbors)
+    return by_row, Quality(*sums)
 
 
 def weight_step(block: Block) -> tuple[float, int]:
@@ -15,24 +35,14 @@ def weight_step(block: Block) -> tuple[float, int]:
     return block.weights.sum(), int(np.count_nonzero(block.weights))
 
 
-def quality_step(block: Block, codes: Floats, space: Space, neighbors: Bools) -> tuple[Any, ...]:
-    """Return each unit's weight and summed distance, and the weight whose two best units part."""
+def _units_step(
+    block: Block, codes: Floats, space: Space, neighbors: Bools
+) -> tuple[Arrays, Arrays]:
+    """Return each row's unit and distance to it, and then the sums of `Quality`."""
     found = nearest_step(block, codes, space)
-    placed = found.labels >= 0
-    units, next_units, weights = (
-        found.labels[placed],
-        found.next_labels[placed],
-        block.weights[placed],
-    )
-    distances = np.sqrt(found.costs[placed])
-    torn = weights[(units != next_units) & ~neighbors[units, next_units]].sum()
-    by_unit = (np.bincount(units, part, len(codes)) for part in (weights, weights * distances))
-    return *by_unit, torn
-
-
-def units_step(block: Block, codes: Floats, space: Space) -> tuple[Ints, Floats]:
-    found = nearest_step(block, codes, space)
-    return found.labels, np.sqrt(found.costs)
+    distances, by_unit = np.sqrt(found.costs), np.zeros((2, len(codes)))
+    torn = _tally(found.labels, found.next_labels, distances, block.weights, neighbors, by_unit)
+    return (found.labels, distances), (*by_unit, torn)
 
 
 def placement_step(block: Block, codes: Floats, space: Space, unit_labels: Ints) -> tuple[Any, ...]:
@@ -45,3 +55,22 @@ def placement_step(block: Block, codes: Floats, space: Space, unit_labels: Ints)
             costs = nearest_step(block, codes[unit_labels == cluster], space).costs
             np.minimum(next_costs, costs, out=next_costs, where=labels != cluster)
     return labels, np.sqrt(found.costs), np.sqrt(next_costs)
+
+
+@kernel
+def _tally(
+    units: Ints,
+    next_units: Ints,
+    distances: Floats,
+    weights: Floats,
+    neighbors: Bools,
+    by_unit: Floats,
+) -> float:
+    torn = 0.0
+    for row in range(len(units)):
+        if units[row] >= 0 and weights[row] > 0:
+            unit, other = unsigned(units[row]), unsigned(next_units[row])
+            by_unit[0, unit] += weights[row]
+            by_unit[1, unit] += weights[row] * distances[row]
+            torn += weights[row] * ((unit != other) & ~neighbors[unit, other])
+    return torn
