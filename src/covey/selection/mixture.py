@@ -55,12 +55,12 @@ class Mixtures:
     """Fits mixtures to one set of points."""
 
     def __init__(self, points: Points) -> None:
-        numbers, levels = points.numbers.T, [indicators(codes) for codes in points.levels.T]
+        numbers = np.ascontiguousarray(points.numbers.T)
+        levels = [indicators(codes) for codes in points.levels.T]
         self._mass, self._total = points.mass, float(points.mass.sum())
         self._d, self._upper = len(numbers), np.triu_indices(len(numbers))
         products = numbers[self._upper[0]] * numbers[self._upper[1]]
         self._features = np.vstack([np.ones(len(points.mass)), numbers, products, *levels])
-        self._weighted = np.ascontiguousarray((self._features * points.mass).T)
         self._indicators = slice(1 + len(numbers) + len(products), None)
         self._n_levels = points.levels.max(axis=0)
         self._first_levels = np.cumsum(self._n_levels) - self._n_levels
@@ -77,26 +77,24 @@ class Mixtures:
     def fit(self, memberships: Floats, forms: list[Form] = FORMS) -> Mixture:
         """Run EM from the given memberships. A component that empties is dropped."""
         for n_steps in _STEPS:
-            parts = self._maximize(memberships)
-            form, last = best_form(parts.sizes, parts.covariances, forms), -np.inf
-            for _ in range(n_steps):
-                parts = self._maximize(memberships)
-                parts = parts._replace(covariances=form.estimate(parts.sizes, parts.covariances))
+            free = self._maximize(memberships)
+            form, last = best_form(free.sizes, free.covariances, forms), -np.inf
+            for step in range(n_steps):
+                free = self._maximize(memberships) if step else free
+                parts = free._replace(covariances=form.estimate(free.sizes, free.covariances))
                 memberships, log_density = self._expect(parts)
                 likelihood = float(log_density @ self._mass)
                 if likelihood - last < min(_SETTLED * self._total, _MOST_SETTLED):
                     break
                 last = likelihood
-        k = len(memberships)
-        n_parameters = k * (1 + self._d + (self._n_levels - 1).sum()) + form.n_parameters(
-            k, self._d
-        )
+        k, free_levels = len(memberships), (self._n_levels - 1).sum()
+        n_parameters = k * (1 + self._d + free_levels) + form.n_parameters(k, self._d)
         bic = likelihood - n_parameters * np.log(self._total) / 2
         return Mixture(parts, memberships, log_density, bic, bic - self._doubts(memberships).sum())
 
     def with_one_fewer(self, mixture: Mixture) -> Mixture:
         """Join the two components whose union costs the least likelihood, and fit again."""
-        sums = mixture.memberships @ self._weighted
+        sums = self._sums(mixture.memberships)
         pooled = np.average(mixture.parts.covariances, axis=0, weights=mixture.parts.sizes)
         first, second = np.triu_indices(len(mixture), 1)
         apart = self._likelihoods(sums, pooled)
@@ -122,8 +120,12 @@ class Mixtures:
         of_levels = (sums[:, self._indicators] * log_shares).sum(axis=1)
         return sizes * np.log(sizes) - (sizes + prior) * log_volumes / 2 + of_levels
 
+    def _sums(self, memberships: Floats) -> Floats:
+        """Add up the features of each component's points."""
+        return (memberships * self._mass) @ self._features.T
+
     def _maximize(self, memberships: Floats) -> Components:
-        sums = memberships @ self._weighted
+        sums = self._sums(memberships)
         return self._components(sums[sums[:, 0] >= min(_LEAST_MASS, sums[:, 0].max())])
 
     def _components(self, sums: Floats) -> Components:

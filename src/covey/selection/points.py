@@ -59,7 +59,7 @@ def _smooth(values: Floats, rng: np.random.Generator) -> Floats:
     values = values[:, np.fmax.reduce(values, axis=0) > np.fmin.reduce(values, axis=0)]
     if not values.size:
         return values
-    values = np.column_stack([spread_ties(column, rng) for column in values.T])
+    values = np.column_stack([spread_ties(column, rng) for column in values.T.copy()])
     ordered, counts = np.sort(values, axis=0), (~np.isnan(values)).sum(axis=0)
     low, middle, high = np.take_along_axis(ordered, np.outer([1, 5, 9], counts) // 10, axis=0)
     reach = _FARTHEST * (high - low)

@@ -47,7 +47,7 @@ def unrelated_mask(matrix: Matrix, mass: Floats) -> Bools:
         return unrelated
     codes = [
         level_codes(cells, mass) if is_category else _bin(cells, mass.sum())
-        for cells, is_category in zip(matrix.values.T, unrelated, strict=True)
+        for cells, is_category in zip(np.ascontiguousarray(matrix.values.T), unrelated, strict=True)
     ]
     blocks = [indicators(own) for own in codes]
     widths = np.array([len(block) for block in blocks])

@@ -55,7 +55,9 @@ def start_from_largest(fitted: Any, k: int) -> dict[str, Any]:
     else:
         return {}
     largest = largest_first(fitted.sizes_)[:k]
-    return {"init": centers.take(largest) if isinstance(centers, Matrix) else centers[largest]}
+    init = centers.take(largest) if isinstance(centers, Matrix) else centers[largest]
+    # The same rows would give the same estimate of gamma.
+    return {"init": init, "gamma": getattr(fitted, "gamma_", None)}
 
 
 def _can_restart(method: Any, labels: Ints, k: int) -> bool:

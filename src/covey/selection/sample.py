@@ -75,7 +75,9 @@ def _island_rows(matrix: Matrix, rows: Ints, drawn: Ints, rng: np.random.Generat
     middle, scale = sample.mean(axis=0), np.sqrt(matrix.column_weights[columns])
 
     def centered(some: Ints) -> Floats:
-        values = matrix.values[some][:, columns] * scale - middle
+        values = matrix.values[some].take(columns, axis=1).astype(np.float64, copy=False)
+        values *= scale
+        values -= middle
         return np.nan_to_num(values, copy=False) if matrix.has_blanks else values
 
     landmarks = centered(rng.permutation(drawn)[:_LANDMARKS])

@@ -18,7 +18,7 @@ _SPARE_AXES = 10
 _LEAST_COLUMNS = 128
 _LEAST_SHRINKAGE = 4
 _SLOTS_PER_COLUMN = 8  # With more levels than this, the indicators would dwarf the table.
-_POWER_STEPS = 5
+_POWER_STEPS = 10
 
 
 def is_worth_sketching(rows: LocalRows, n_clusters: int, space: Space) -> bool:
@@ -71,7 +71,11 @@ class Sketch:
 
 def _leading_axes(values: Floats, weights: Floats, count: int, rng: np.random.Generator) -> Floats:
     """Find the widest directions of centred rows by subspace iteration, as columns."""
-    axes = rng.standard_normal((values.shape[1], count))
+    # Single precision is twice as quick, and the axes only shape a start.
+    largest = max(values.max(), -values.min()) or 1
+    scales = np.sqrt(weights / weights.max())[:, None] / largest
+    scaled = np.multiply(values, scales, out=np.empty(values.shape, np.float32))
+    axes = rng.standard_normal((values.shape[1], count), np.float32)
     for _ in range(_POWER_STEPS):
-        axes = np.linalg.qr(values.T @ (values @ axes * weights[:, None]))[0]
-    return axes
+        axes = np.linalg.qr(scaled.T @ (scaled @ axes))[0]
+    return axes.astype(np.float64)
