@@ -113,3 +113,15 @@ def test_a_damaged_saved_metric_is_refused(damage):
     assert_array_equal(Metric.import_state(Saved(state)).factors, [0.25, 1])
     with pytest.raises(CoveyError, match="damaged"):
         Metric.import_state(Saved(state | damage))
+
+
+@pytest.mark.parametrize("name", ["euclidean", "precomputed"])
+def test_measuring_rows_ahead_changes_no_bit(name):
+    values = np.random.default_rng(0).normal(size=(67, 90))
+    points = points_of(values)
+    if name == "precomputed":
+        points = points_of(points.square(), name)
+    one_by_one = [points.nearest_two(points.take([j])).distance for j in range(67)]
+    assert_array_equal(points.square(), one_by_one)
+    sums, _ = points.sums_to(points, np.ones(67), np.arange(67)[:, None], 67)
+    assert_array_equal(sums, one_by_one)

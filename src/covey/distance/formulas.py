@@ -7,11 +7,10 @@ calls `distances_to` serves every metric, yet compiles only the formula in use a
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeAlias
 
-import numpy as np
 from numba.extending import overload
 
 from covey.arrays import Floats, Ints
-from covey.compute.jit import helper
+from covey.compute.jit import helper, unsigned
 from covey.compute.lanes import (
     WIDTH,
     Lanes,
@@ -25,9 +24,16 @@ from covey.compute.lanes import (
     sqrt,
     where,
 )
+from covey.compute.tiles import squared_distances
 
 SQUARE, ABSOLUTE, MISMATCH, PRESENCE, CANBERRA = range(5)
 """The terms of a `Sum`. The last two leave a column out where both values are 0."""
+
+WIDE_COLUMNS = 64
+"""Above this many columns, loading a tile takes longer than the arithmetic on it."""
+
+ROWS_AHEAD = 4
+"""The rows that `distances_in_turn` may measure at once, so that they share each load."""
 
 # The weight of a column left out for being 0 in both rows. It changes no sum, but it puts rows
 # that have nothing else in common at distance 0, rather than 0 / 0.
@@ -37,6 +43,12 @@ _ROUNDING = 1e-13
 
 class Squares(NamedTuple):
     """`Sum` of unweighted squares without blanks. It gives the same bits, faster."""
+
+    root: bool
+
+
+class WideSquares(NamedTuple):
+    """`Squares` of many columns, for which `distances_in_turn` measures several rows at once."""
 
     root: bool
 
@@ -86,7 +98,7 @@ class Lookup(NamedTuple):
     table: Floats
 
 
-Formula: TypeAlias = Squares | Sum | Largest | Power | Angle | Lookup
+Formula: TypeAlias = Squares | WideSquares | Sum | Largest | Power | Angle | Lookup
 
 
 def turned(formula: Formula) -> Formula:
@@ -100,18 +112,49 @@ def distances_to(formula: Formula, tiles: Floats, t: int, rows: Floats, i: int) 
     return _measure(formula, tiles, t, rows, i)
 
 
+@helper
+def distances_in_turn(
+    formula: Formula, tiles: Floats, t: int, rows: Floats, i: int, ahead: Floats
+) -> Lanes:
+    """Do the same for a caller that takes rows 0, 1, 2 and so on against one tile.
+
+    `ahead` is `ROWS_AHEAD` by `WIDTH`, and holds what has been measured for the next calls.
+    """
+    return _measure_in_turn(formula, tiles, t, rows, i, ahead)
+
+
 def _squares(formula: Any, tiles: Any, t: Any, rows: Any, i: Any) -> Lanes:
     total = full(0, tiles)
     for j in range(rows.shape[1]):
-        difference = load(tiles, (t, j, 0)) - rows[np.uintp(i), j]
+        difference = load(tiles, (t, j, 0)) - rows[unsigned(i), j]
         total = fma(difference, difference, total)
     return sqrt(total) if formula.root else total
+
+
+def _squares_ahead(formula: Any, tiles: Any, t: Any, rows: Any, i: Any, ahead: Any) -> Lanes:
+    if i % ROWS_AHEAD == 0:
+        squared_distances(tiles[t], rows[i : i + ROWS_AHEAD], False, ahead)
+    total = load(ahead, (i % ROWS_AHEAD, 0))
+    return sqrt(total) if formula.root else total
+
+
+def _lookup_ahead(formula: Any, tiles: Any, t: Any, rows: Any, i: Any, ahead: Any) -> Lanes:
+    if i % ROWS_AHEAD == 0:
+        for step in range(min(ROWS_AHEAD, len(rows) - i)):
+            row = unsigned(rows[i + step, 0])
+            for lane in range(WIDTH):
+                ahead[step, lane] = formula.table[row, unsigned(tiles[t, 0, lane])]
+    return load(ahead, (i % ROWS_AHEAD, 0))
+
+
+def _one_by_one(formula: Any, tiles: Any, t: Any, rows: Any, i: Any, ahead: Any) -> Lanes:
+    return _measure(formula, tiles, t, rows, i)
 
 
 def _sum(formula: Any, tiles: Any, t: Any, rows: Any, i: Any) -> Lanes:
     total = used = full(0, tiles)
     for j in range(rows.shape[1]):
-        a, b, term = load(tiles, (t, j, 0)), rows[np.uintp(i), j], formula.terms[j]
+        a, b, term = load(tiles, (t, j, 0)), rows[unsigned(i), j], formula.terms[j]
         gap = size = absolute(a - b)
         factor, weight = full(formula.factors[j], a), full(formula.weights[j], a)
         if term == SQUARE:
@@ -183,27 +226,41 @@ def _angle(formula: Any, tiles: Any, t: Any, rows: Any, i: Any) -> Lanes:
 
 
 def _lookup(formula: Any, tiles: Any, t: Any, rows: Any, i: Any) -> Lanes:
-    result, row = full(0, tiles), np.uintp(rows[i, 0])
+    result, row = full(0, tiles), unsigned(rows[i, 0])
     for lane in range(WIDTH):
-        distance = formula.table[row, np.uintp(tiles[t, 0, lane])]
+        distance = formula.table[row, unsigned(tiles[t, 0, lane])]
         result = where(positions(tiles) == lane, distance, result)
     return result
 
 
 _CODE: dict[type, Callable[..., Lanes]] = {
     Squares: _squares,
+    WideSquares: _squares,
     Sum: _sum,
     Largest: _largest,
     Power: _power,
     Angle: _angle,
     Lookup: _lookup,
 }
+_CODE_AHEAD = {WideSquares: _squares_ahead, Lookup: _lookup_ahead}
 
 
 def _measure(formula: Any, tiles: Any, t: Any, rows: Any, i: Any) -> Lanes:
     """Stand for the formula's code, which `_choose_code` supplies while a kernel compiles."""
 
 
-@overload(_measure, jit_options=dict(distances_to.targetoptions))  # type: ignore[attr-defined]
+def _measure_in_turn(formula: Any, tiles: Any, t: Any, rows: Any, i: Any, ahead: Any) -> Lanes:
+    """Stand likewise for the code that `_choose_code_in_turn` supplies."""
+
+
+_AS_HELPER = dict(distances_to.targetoptions)  # type: ignore[attr-defined]
+
+
+@overload(_measure, jit_options=_AS_HELPER)
 def _choose_code(formula: Any, tiles: Any, t: Any, rows: Any, i: Any) -> Lanes:
     return _CODE[formula.instance_class]
+
+
+@overload(_measure_in_turn, jit_options=_AS_HELPER)
+def _choose_code_in_turn(formula: Any, tiles: Any, t: Any, rows: Any, i: Any, ahead: Any) -> Lanes:
+    return _CODE_AHEAD.get(formula.instance_class, _one_by_one)

@@ -1,9 +1,10 @@
-"""Reads the table and the metric that a public function is given."""
+"""Reads the table and the metric that a public function or an estimator is given."""
 
 from typing import Any
 
 import pandas as pd
 
+from covey.arrays import Floats
 from covey.distance.metric import Metric
 from covey.distance.precomputed import check_square
 from covey.errors import CoveyError
@@ -31,6 +32,17 @@ def read_measured(
         metric = metric or ("gower" if _non_numbers(matrix) else None)
         _check_measurable(matrix, metric)
     return matrix, Metric.learn(matrix, metric or "euclidean", **options)
+
+
+def learn_metric(matrix: Matrix, name: str, params: Any, weights: Floats | None) -> Metric:
+    """Fit an estimator's `metric` and `metric_params` to the rows that have a weight."""
+    if not isinstance(params, dict | None):
+        raise CoveyError(f"metric_params={params!r}, but it must be a dict.")
+    options = dict(params or {})
+    matrix = matrix.weighted(options.pop("column_weights", None))
+    if weights is not None and not weights.all() and name != "precomputed":
+        matrix = matrix.take(weights > 0)  # A weightless row must not stretch Gower's ranges.
+    return Metric.learn(matrix, name, **options)
 
 
 def _check_measurable(matrix: Matrix, metric: str | None) -> None:

@@ -16,9 +16,14 @@ from covey.compute.lanes import (
     store,
     where,
 )
-from covey.distance.formulas import Formula, distances_to
+from covey.distance.formulas import ROWS_AHEAD, Formula, distances_in_turn, distances_to
 
 _CACHED_COLUMNS = 128  # Columns of tiles that stay in a core's first cache: 32 KB.
+
+
+def spare_lanes() -> Floats:
+    """Return a kernel's working room: for the rows measured ahead, and one more."""
+    return np.empty((ROWS_AHEAD + 1, WIDTH))
 
 
 @kernel
@@ -32,19 +37,26 @@ def write_distances(
     spare: Floats,
     out: Floats,
 ) -> None:
-    """Write the distance from row i to other j at out[offsets[i] + j], from j = firsts[i] on."""
+    """Write the distance from row i to other j at out[offsets[i] + j], from j = firsts[i] on.
+
+    `firsts` never falls. `spare` comes from `spare_lanes`.
+    """
     run = max(_CACHED_COLUMNS // rows.shape[1], 1)
     for start in range(0, len(tiles), run):
         for i in range(len(rows)):
             first, offset = firsts[i], offsets[i]
             for t in range(max(start, first // WIDTH), min(start + run, len(tiles))):
-                distances, j = distances_to(formula, tiles, t, rows, i), t * WIDTH
+                if run == 1:
+                    distances = distances_in_turn(formula, tiles, t, rows, i, spare)
+                else:
+                    distances = distances_to(formula, tiles, t, rows, i)
+                j = t * WIDTH
                 if first <= j <= n_others - WIDTH:
                     store(out, offset + j, distances)
                 else:
-                    store(spare, 0, distances)
+                    store(spare, (ROWS_AHEAD, 0), distances)
                     for other in range(max(j, first), min(j + WIDTH, n_others)):
-                        out[offset + other] = spare[other - j]
+                        out[offset + other] = spare[ROWS_AHEAD, other - j]
 
 
 @kernel
@@ -80,6 +92,7 @@ def add_by_group(
     weights: Floats,
     groups: Ints,
     squared: bool,
+    spare: Floats,
     sums: Floats,
 ) -> None:
     """Add row i's weighted distances from tile t to sums[t, g], for each g in groups[i].
@@ -89,7 +102,7 @@ def add_by_group(
     for t in range(len(tiles)):
         squares = full(0, tiles)
         for i in range(len(rows)):
-            distances = distances_to(formula, tiles, t, rows, i)
+            distances = distances_in_turn(formula, tiles, t, rows, i, spare)
             weighted = distances * weights[i]
             squares = fma(weighted, distances, squares)
             if squared:

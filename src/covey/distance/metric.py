@@ -172,7 +172,8 @@ class Metric:
             return formulas.Angle(weights, self.name == "correlation", undefined)
         root = self.name == "euclidean"
         if not has_blanks and self.name != "gower" and self._is_plain:
-            return formulas.Squares(root)
+            is_wide = len(terms) > formulas.WIDE_COLUMNS
+            return (formulas.WideSquares if is_wide else formulas.Squares)(root)
         full_weight = {"mixed": 0.0, "gower": 1.0, "binary": 1.0}.get(self.name)
         if full_weight is None:
             # Added in the kernel's order, so that complete rows are scaled by exactly 1.

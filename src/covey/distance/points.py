@@ -14,7 +14,8 @@ from covey.compute.rows import block_spans, for_kernels
 from covey.compute.threads import run_each
 from covey.compute.tiles import aligned_empty
 from covey.distance.formulas import Formula, Lookup, Power, turned
-from covey.distance.kernels import add_by_group, find_nearest_two, write_distances
+from covey.distance.kernels import add_by_group, find_nearest_two, spare_lanes, write_distances
+from covey.distance.memory import usable_bytes
 
 Result = TypeVar("Result")
 
@@ -22,6 +23,7 @@ Result = TypeVar("Result")
 _PAIR_WORK = 4
 _POWER_WORK = 200
 _SUM_WORK = 50
+_LOOKUP_WORK = 40  # Fetching a pair's distance from a matrix.
 
 
 class Nearest(NamedTuple):
@@ -84,26 +86,51 @@ class Points:
         per_column = _POWER_WORK if isinstance(self.formula, Power) else 1
         return self.values.shape[1] * per_column + _PAIR_WORK
 
+    @property
+    def is_costly(self) -> bool:
+        """Whether a distance takes longer to measure again than to fetch."""
+        return self.pair_work > _LOOKUP_WORK
+
+    def is_worth_storing(self) -> bool:
+        """Tell whether a square matrix would save time, and there is ample memory for one."""
+        return self.is_costly and 8 * len(self) ** 2 <= usable_bytes() // 2
+
     def take(self, rows: Any) -> "Points":
         return Points(for_kernels(self.values[rows]), self.formula_for, self.has_blanks)
 
     def to(self, others: "Points", n_jobs: int | None = None) -> Floats:
         """Return the distances from these rows (down) to the others (across)."""
+        out = np.empty((len(self), len(others)))
         offsets = np.arange(len(self)) * len(others)
-        size = len(self) * len(others)
-        flat = self._write(others, np.zeros_like(offsets), offsets, size, n_jobs)
-        return flat.reshape(len(self), len(others))
+        write = self._writer(others, np.zeros_like(offsets), offsets, out)
+        self.map_blocks(write, len(others), n_jobs)
+        return out
 
-    def square(self, n_jobs: int | None = None) -> Floats:
-        """Return the distances between these rows. Call `check_fits` first."""
-        distances = self.to(self, n_jobs)
-        np.fill_diagonal(distances, 0)
-        return distances
+    def square(self, n_jobs: int | None = None, row_length: int | None = None) -> Floats:
+        """Return the distances between these rows. Call `check_fits` first.
+
+        A greater `row_length` leaves unset cells at the end of each row.
+        """
+        n, rows = len(self), np.arange(len(self))
+        out = np.empty((n, row_length or n))
+        firsts = np.zeros_like(rows)
+        write = self._writer(self, firsts, rows * out.shape[1], out)
+
+        def write_and_mirror(span: slice) -> None:
+            firsts[span] = span.start
+            write(span)
+            out[span.stop :, span] = out[span, span.stop : n].T
+
+        self.map_blocks(write_and_mirror if self.is_costly else write, n, n_jobs)
+        out[rows, rows] = 0
+        return out
 
     def condensed(self, n_jobs: int | None = None) -> Floats:
         """Return the distances in the order of SciPy's `pdist`. Call `check_fits` first."""
         n = len(self)
-        return self._write(self, np.arange(1, n + 1), pair_offsets(n), n * (n - 1) // 2, n_jobs)
+        out = np.empty(n * (n - 1) // 2)
+        self.map_blocks(self._writer(self, np.arange(1, n + 1), pair_offsets(n), out), n, n_jobs)
+        return out
 
     def nearest_two(self, others: "Points", n_jobs: int | None = None) -> Nearest:
         """Find each row's nearest among the others. A tie goes to the first of them."""
@@ -133,7 +160,9 @@ class Points:
         sums.fill(0)
         formula = turned(self.formula_with(others))
         weights, groups = for_kernels(weights), for_kernels(groups.astype(np.intp, copy=False))
-        add_by_group(formula, self.tiles, others.values, weights, groups, squared, sums)
+        add_by_group(
+            formula, self.tiles, others.values, weights, groups, squared, spare_lanes(), sums
+        )
         by_row = sums.transpose(0, 2, 1).reshape(-1, n_groups + 1)[: len(self)]
         return by_row[:, :-1], by_row[:, -1]
 
@@ -161,18 +190,17 @@ class Points:
         """Return the formula that measures from these rows to the others."""
         return self.formula_for(True) if others.has_blanks > self.has_blanks else self.formula
 
-    def _write(
-        self, others: "Points", firsts: Ints, offsets: Ints, size: int, n_jobs: int | None
-    ) -> Floats:
-        formula, tiles, out = self.formula_with(others), others.tiles, np.empty(size)
+    def _writer(
+        self, others: "Points", firsts: Ints, offsets: Ints, out: Floats
+    ) -> Callable[[slice], None]:
+        """Return a task that runs `write_distances` on a span of these rows."""
+        formula, tiles, flat = self.formula_with(others), others.tiles, out.reshape(-1)
 
         def write(span: slice) -> None:
-            places = firsts[span], offsets[span]
-            spare = np.empty(WIDTH)
-            write_distances(formula, self.values[span], tiles, len(others), *places, spare, out)
+            places = firsts[span], offsets[span], spare_lanes(), flat
+            write_distances(formula, self.values[span], tiles, len(others), *places)
 
-        self.map_blocks(write, len(others), n_jobs)
-        return out
+        return write
 
 
 def pair_offsets(n_rows: int) -> Ints:

@@ -5,10 +5,9 @@ import heapq
 import numpy as np
 
 from covey.compute.progress import Stage
-from covey.distance.points import Points
 from covey.methods.hierarchical.cluster_rows import LONE_ROWS_HELD, ClusterRows
 from covey.methods.hierarchical.merges import Merges
-from covey.methods.hierarchical.row_reader import RowReader
+from covey.methods.hierarchical.row_reader import RowReader, SquareReader
 
 
 def follow_chains(clusters: ClusterRows, progress: Stage) -> Merges:
@@ -58,9 +57,8 @@ def merge_closest(clusters: ClusterRows, progress: Stage) -> Merges:
     return clusters.merges
 
 
-def prim(points: Points, progress: Stage) -> Merges:
-    """Return a minimum spanning tree's edges in no set order, using linear memory."""
-    n_rows, reader = len(points), RowReader(points, n_buffers=1)
+def prim(reader: RowReader | SquareReader, n_rows: int, progress: Stage) -> Merges:
+    """Return a minimum spanning tree's edges in no set order, reading each row once."""
     edges, newest = Merges.among(n_rows), 0
     gaps, sources = np.full(n_rows, np.inf), np.zeros(n_rows, np.int32)
     is_outside = np.ones(n_rows, np.bool_)

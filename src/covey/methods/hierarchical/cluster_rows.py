@@ -8,7 +8,7 @@ be measured on demand, and then only merged clusters take memory: at most half t
 import numpy as np
 
 from covey.arrays import Floats, Ints
-from covey.compute.jit import helper, kernel
+from covey.compute.jit import helper, kernel, unsigned
 from covey.compute.lanes import WIDTH, bits, first_lane, full, load, minimum, smallest
 from covey.methods.hierarchical.linkages import AVERAGE, CENTROID, COMPLETE, MEDIAN, WARD, Linkage
 from covey.methods.hierarchical.merges import Merges
@@ -97,8 +97,8 @@ def _replay(
     rule: int, pairs: Ints, terms: Floats, start: int, stop: int, own: float, row: Floats
 ) -> None:
     for position in range(start, stop):
-        step = np.uintp(position)
-        a, b = np.uintp(pairs[step, 0]), np.uintp(pairs[step, 1])
+        step = unsigned(position)
+        a, b = unsigned(pairs[step, 0]), unsigned(pairs[step, 1])
         row[a] = _updated(rule, row[a], row[b], own, terms[step, 0], terms[step, 1], terms[step, 2])
         row[b] = np.inf
 

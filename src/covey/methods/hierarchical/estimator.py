@@ -10,6 +10,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from covey.arrays import Floats, Ints
 from covey.compute.threads import thread_count
+from covey.distance.inputs import learn_metric
 from covey.distance.metric import Metric
 from covey.distance.points import Points
 from covey.errors import CoveyError, check_choice, check_count, check_number
@@ -17,10 +18,10 @@ from covey.explain.summary import Summary
 from covey.methods.base import Clusterer, Placement
 from covey.methods.checks import check_enough_rows
 from covey.methods.hierarchical.cophenetic import cophenetic_correlation
+from covey.methods.hierarchical.finder import Finder
 from covey.methods.hierarchical.grow import grow
 from covey.methods.hierarchical.leaves import Leaves, choose_leaves
 from covey.methods.hierarchical.linkages import LINKAGES
-from covey.methods.hierarchical.lookup import Lookup
 from covey.methods.hierarchical.merges import clusters_at, linkage_matrix
 from covey.methods.hierarchical.stored import StoredRows
 from covey.methods.hierarchical.tree import Cut, Tree
@@ -42,8 +43,9 @@ class Hierarchical(Clusterer):
     Choose it to see how groups nest, or to try every number of clusters on one fit. Ward's
     linkage finds compact groups, and Genie [1]_ long or curved ones. Single and Genie linkage
     take memory linear in the rows, as do Ward's, centroid and median linkage on complete
-    Euclidean rows. The others take up to 4 * n_samples**2 bytes. Time is about quadratic [2]_,
-    but nearly linear for the linear-memory linkages on a few Euclidean columns.
+    Euclidean rows. The others take up to 4 * n_samples**2 bytes, and a wide table takes more where
+    that is faster. Time is about quadratic [2]_, but nearly linear for the linear-memory linkages
+    on a few Euclidean columns.
 
     Parameters
     ----------
@@ -54,7 +56,7 @@ class Hierarchical(Clusterer):
     metric : str, default="euclidean"
         Any metric of `covey.distance_matrix`, or "precomputed" for a square matrix.
     metric_params : dict, optional
-        Minkowski's `p`, or Gower's `asymmetric_binary`.
+        The metric's `p`, `asymmetric_binary` or `column_weights`.
     gini_threshold : float, default=0.3
         How unequal Genie lets the clusters' sizes grow. Try 0.1 to 0.5; 1 is single linkage.
     n_jobs : int, optional
@@ -72,7 +74,7 @@ class Hierarchical(Clusterer):
     leaf_names_ : pandas.Index or None
         The leaves' names, if the table was a pandas DataFrame.
     distance_ : Metric or None
-        The fitted metric, unless it is Euclidean.
+        The fitted metric, unless it is Euclidean with no column weights.
     notes_ : list of str
         What was done about blanks, and what the model keeps.
 
@@ -123,7 +125,7 @@ class Hierarchical(Clusterer):
         matrix = self._learn_input(X)
         weights = check_weights(sample_weight, len(matrix))
         check_enough_rows(n_clusters, matrix.values, weights)
-        self._use_metric(self._learn_metric(matrix))
+        self._use_metric(self._learn_metric(matrix, weights))
         tree, notes = self._grow(matrix, weights, n_clusters)
         self.notes_ = [*notes, _STORAGE_NOTE]
         self.linkage_matrix_, self.leaf_rows_ = tree.matrix, tree.leaves.rows
@@ -186,12 +188,10 @@ class Hierarchical(Clusterer):
         thread_count(self.n_jobs)
         if check_number("gini_threshold", self.gini_threshold) > 1:
             raise CoveyError(f"gini_threshold={self.gini_threshold}, but it must be from 0 to 1.")
-        if not isinstance(self.metric_params, dict | None):
-            raise CoveyError(f"metric_params={self.metric_params!r}, but it must be a dict.")
         return check_count("n_clusters", self.n_clusters)
 
-    def _learn_metric(self, matrix: Matrix) -> Metric:
-        metric = Metric.learn(matrix, self.metric, **(self.metric_params or {}))
+    def _learn_metric(self, matrix: Matrix, weights: Floats | None) -> Metric:
+        metric = learn_metric(matrix, self.metric, self.metric_params, weights)
         if metric.name == "euclidean" and matrix.has_blanks:
             # A column with no value at all would leave no row complete.
             is_used = ~np.isnan(matrix.values).all(axis=0)
@@ -200,7 +200,8 @@ class Hierarchical(Clusterer):
 
     def _use_metric(self, metric: Metric) -> None:
         self._metric = metric
-        self.distance_ = None if metric.name == "euclidean" else metric
+        is_plain = metric.name == "euclidean" and metric.columns == self.columns_
+        self.distance_ = None if is_plain else metric
 
     def _grow(
         self, matrix: Matrix, weights: Floats | None, n_clusters: int
@@ -217,22 +218,22 @@ class Hierarchical(Clusterer):
         points = (
             tip_points if len(tip_points) == len(points) else points.take(np.arange(len(points)))
         )
-        lookup = self._lookup(tip_points)
+        finder = self._finder(tip_points)
         merges = grow(
             tip_points,
             leaves.tip_weights,
             linkage,
-            is_spatial=lookup.is_spatial,
+            is_spatial=finder.is_spatial,
             gini_threshold=float(self.gini_threshold),
             n_jobs=self.n_jobs,
         )
         joined = linkage_matrix(leaves.with_copies(merges))
         weights = None if weights is None else weights.copy()
-        return Tree(joined, points, leaves, tip_points, lookup, weights, not is_given), notes
+        return Tree(joined, points, leaves, tip_points, finder, weights, not is_given), notes
 
-    def _lookup(self, references: Points) -> Lookup:
+    def _finder(self, references: Points) -> Finder:
         has_blanks = references.has_blanks and np.isnan(references.values).any()
-        return Lookup(self.distance_ is None and not has_blanks, self.n_jobs)
+        return Finder(self.distance_ is None and not has_blanks, self.n_jobs)
 
     def _take_cut(self, tree: Tree, n_clusters: int) -> Self:
         if n_clusters > (n_tips := len(tree.tip_points)):
@@ -263,7 +264,7 @@ class Hierarchical(Clusterer):
         return {
             "linkage": self.linkage,
             "metric": self._metric.export_state(),
-            "is_spatial": self._stored.lookup.is_spatial,
+            "is_spatial": self._stored.finder.is_spatial,
             "rows": self._stored.points.values,
             "labels": self._stored.labels,
             "landmarks": self._stored.landmarks,
@@ -271,7 +272,7 @@ class Hierarchical(Clusterer):
 
     def _restore(self, state: Saved) -> None:
         metric = Metric.import_state(state.part("metric"))
-        if metric.columns != self.columns_:
+        if [c.name for c in metric.columns] != [c.name for c in self.columns_]:
             state.refuse("metric", "fitted on the same columns")
         self._use_metric(metric)
         points = metric.import_points(state, "rows")
@@ -281,11 +282,11 @@ class Hierarchical(Clusterer):
         landmarks = state.ints("landmarks", (None,), below=len(points))
         if set(labels[landmarks]) != set(labels):
             state.refuse("landmarks", "rows of every cluster")
-        is_spatial = state.value("is_spatial", bool) and self._lookup(points).is_spatial
+        is_spatial = state.value("is_spatial", bool) and self._finder(points).is_spatial
         self.linkage, self.metric = state.choice("linkage", LINKAGES), metric.name
         self.n_clusters = int(labels.max()) + 1
-        lookup = Lookup(is_spatial, self.n_jobs)
-        self._source = StoredRows(points, labels, landmarks, lookup, metric.name != "precomputed")
+        finder = Finder(is_spatial, self.n_jobs)
+        self._source = StoredRows(points, labels, landmarks, finder, metric.name != "precomputed")
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

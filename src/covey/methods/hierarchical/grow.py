@@ -12,6 +12,9 @@ from covey.methods.hierarchical.centroids import merge_centroids
 from covey.methods.hierarchical.genie import genie_merges
 from covey.methods.hierarchical.linkages import GENIE, Linkage
 from covey.methods.hierarchical.merges import Merges
+from covey.methods.hierarchical.row_reader import RowReader, SquareReader
+
+_MOST_STORED = 11_000  # Rows whose matrix, of 1 GB, may be spent where none is needed.
 
 
 def grow(
@@ -24,11 +27,15 @@ def grow(
     n_jobs: int | None,
 ) -> Merges:
     """Return the merges in order. `is_spatial` says that the points are Euclidean and complete."""
+    # In many columns a k-d tree prunes little, and its searches measure each pair several times.
+    stores = len(points) <= _MOST_STORED and points.is_worth_storing()
+    is_spatial = is_spatial and not stores
     with stage("Growing the tree", len(points) - 1) as progress:
         if is_spatial and linkage.follows_spanning_tree:
             merges = _rooted(spanning_tree(points.values, n_jobs, progress))
         elif linkage.follows_spanning_tree:
-            merges = prim(points, progress)
+            reader = SquareReader.of(points, n_jobs) if stores else RowReader(points, n_buffers=1)
+            merges = prim(reader, len(points), progress)
         elif is_spatial and linkage.on_squares:
             shifted = _near_origin(points.values)
             merges = merge_centroids(shifted, weights, linkage.rule, n_jobs, progress)

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from covey.arrays import Floats, Ints
-from covey.compute.jit import helper, kernel
+from covey.compute.jit import helper, kernel, unsigned
 from covey.compute.lanes import WIDTH
 from covey.compute.rows import for_kernels
 from covey.compute.threads import run_each
@@ -45,7 +45,7 @@ def _split_cell(
             if middle < stop:
                 axis = axes[node] = _widest_column(points, order, start, stop)
                 for i in range(start, stop):
-                    keys[np.uintp(i)] = points[np.uintp(order[np.uintp(i)]), np.uintp(axis)]
+                    keys[unsigned(i)] = points[unsigned(order[unsigned(i)]), unsigned(axis)]
                 _select(keys, order, start, middle, stop)
         n_nodes, span = 2 * n_nodes, span // 2
 
@@ -57,7 +57,7 @@ def _widest_column(points: Floats, order: Ints, start: int, stop: int) -> int:
     for j in range(points.shape[1]):
         origin, summed, squares = points[order[start], j], 0.0, 0.0
         for i in range(_SAMPLED_POINTS):
-            offset = points[np.uintp(order[np.uintp(start + i * stride)]), j] - origin
+            offset = points[unsigned(order[unsigned(start + i * stride)]), j] - origin
             summed += offset
             squares += offset * offset
         spread = squares - summed * summed / _SAMPLED_POINTS
@@ -89,11 +89,11 @@ def _select(keys: Floats, order: Ints, start: int, middle: int, stop: int) -> No
 @helper
 def _partition(keys: Floats, order: Ints, start: int, stop: int, pivot: float, ties: bool) -> int:
     """Move keys below the pivot, and perhaps its ties, to the front, with no branch to guess."""
-    border = np.uintp(start)
+    border = unsigned(start)
     for position in range(start, stop):
-        i = np.uintp(position)
+        i = unsigned(position)
         key, point = keys[i], order[i]
         keys[i], order[i] = keys[border], order[border]
         keys[border], order[border] = key, point
-        border += np.uintp(key <= pivot if ties else key < pivot)
+        border += unsigned(key <= pivot if ties else key < pivot)
     return int(np.intp(border))

@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from covey.arrays import Bools, Floats, Ints
+from covey.distance.duplicates import first_copies
 from covey.distance.points import Points
 from covey.errors import CoveyError
 from covey.methods.checks import count_distinct
-from covey.methods.hierarchical.duplicates import first_copies
 from covey.methods.hierarchical.merges import Merges
 
 # Complete rows are enough if they are this share of the table, or this many.

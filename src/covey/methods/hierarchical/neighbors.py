@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from covey.arrays import Floats, Ints
-from covey.compute.jit import helper, kernel
+from covey.compute.jit import helper, kernel, unsigned
 from covey.compute.lanes import (
     WIDTH,
     bits,
@@ -147,7 +147,7 @@ def _lanes_in_reach(tree: KdTree, node: int, work: Workspace) -> int:
     for j in range(len(work.tile)):
         column = load(work.tile, (j, 0))
         outside = maximum(
-            tree.lows[np.uintp(node), j] - column, column - tree.highs[np.uintp(node), j]
+            tree.lows[unsigned(node), j] - column, column - tree.highs[unsigned(node), j]
         )
         gap = maximum(0, outside)
         squares = fma(gap, gap, squares)
@@ -160,7 +160,7 @@ def _lanes_in_reach(tree: KdTree, node: int, work: Workspace) -> int:
 def _scan_leaf(tree: KdTree, tile: int, work: Workspace, lane: int, bounds: Floats) -> None:
     squares = full(0, work.tile)
     for j in range(len(work.tile)):
-        value = work.tile[j, np.uintp(lane)]
+        value = work.tile[j, unsigned(lane)]
         if value == value:
             difference = load(tree.tiles, (tile, j, 0)) - value
             squares = fma(difference, difference, squares)

@@ -5,7 +5,7 @@ import numpy as np
 from covey.arrays import Floats
 from covey.compute.lanes import WIDTH
 from covey.compute.tiles import aligned_empty
-from covey.distance.kernels import write_distances
+from covey.distance.kernels import spare_lanes, write_distances
 from covey.distance.points import Points
 
 
@@ -22,7 +22,7 @@ class RowReader:
     def __init__(self, points: Points, n_buffers: int) -> None:
         self.points = points
         self.free = list(aligned_empty((n_buffers, padded(len(points))), np.float64)[::-1])
-        self.start, self.spare = np.zeros(1, np.intp), np.empty(WIDTH)
+        self.start, self.spare = np.zeros(1, np.intp), spare_lanes()
 
     def read(self, row: int) -> Floats:
         points, start, out = self.points, self.start, self.free.pop()
@@ -43,6 +43,10 @@ class SquareReader:
 
     def __init__(self, square: Floats) -> None:
         self.square = square
+
+    @classmethod
+    def of(cls, points: Points, n_jobs: int | None) -> "SquareReader":
+        return cls(points.square(n_jobs, padded(len(points))))
 
     def read(self, row: int) -> Floats:
         return self.square[row]

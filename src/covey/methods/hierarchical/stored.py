@@ -10,10 +10,10 @@ import numpy as np
 
 from covey.arrays import Ints
 from covey.compute.progress import stage
+from covey.distance.duplicates import first_copies
 from covey.distance.points import Points
 from covey.methods.base import Placement
-from covey.methods.hierarchical.duplicates import first_copies
-from covey.methods.hierarchical.lookup import Lookup
+from covey.methods.hierarchical.finder import Finder
 from covey.methods.hierarchical.neighbors import NOBODY
 
 # Each round enlarges the store by a share that rises with the table's size and reaches 1 here.
@@ -33,7 +33,7 @@ class StoredRows:
     points: Points
     labels: Ints
     landmarks: Ints
-    lookup: Lookup
+    finder: Finder
     matches_copies: bool
 
     def predict(self, points: Points) -> Ints:
@@ -47,22 +47,22 @@ class StoredRows:
         placement = Placement(np.full(len(points), -1, np.int32), blank, blank.copy())
         rows, measured = self._searchable(points)
         placement.labels[rows] = labels = self._labels_of(measured)
-        lookup, marks = self.lookup, self.landmarks
+        finder, marks = self.finder, self.landmarks
         search = measured, self.points.take(marks), labels, self.labels[marks]
-        placement.distance[rows] = lookup.distances(measured, lookup.cost_to_own(*search))
-        placement.next_distance[rows] = lookup.distances(measured, lookup.cost_to_others(*search))
+        placement.distance[rows] = finder.distances(measured, finder.cost_to_own(*search))
+        placement.next_distance[rows] = finder.distances(measured, finder.cost_to_others(*search))
         return placement
 
     def _searchable(self, points: Points) -> tuple[Ints, Points]:
         """Return the positions and points of the rows that are not empty, in a good order."""
         rows = np.flatnonzero(~points.is_empty)
-        rows = rows[self.lookup.good_order(points.take(rows))]
+        rows = rows[self.finder.good_order(points.take(rows))]
         return rows, points.take(rows)
 
     def _labels_of(self, points: Points) -> Ints:
         if not len(points):
             return self.labels[:0]
-        nearest = self.lookup.nearest(points, self.points)[0]
+        nearest = self.finder.nearest(points, self.points)[0]
         if self.matches_copies:
             # With blanks, or by angle, rows that differ can be at no distance from each other.
             copies = first_copies(np.vstack([self.points.values, points.values]))[-len(points) :]
@@ -71,11 +71,11 @@ class StoredRows:
 
 
 def condense(
-    points: Points, tips: Ints, tip_points: Points, labels: Ints, added: Ints, lookup: Lookup
+    points: Points, tips: Ints, tip_points: Points, labels: Ints, added: Ints, finder: Finder
 ) -> Ints:
     """Return `added` and more tips, in order, such that each point gets labels[its own tip]."""
     order = _by_value(points)
-    order = order[lookup.good_order(points.take(order))]
+    order = order[finder.good_order(points.take(order))]
     points, tips = points.take(order), tips[order]
     wanted, costs, nearest = labels[tips], np.full(len(tips), np.inf), np.full(len(tips), NOBODY)
     is_stored, is_wrong = np.zeros(len(labels), np.bool_), np.zeros(len(tips), np.bool_)
@@ -83,7 +83,7 @@ def condense(
     with stage("Choosing the rows to keep") as progress:
         while len(added):
             is_stored[added] = True
-            found, found_costs = lookup.nearest(points, tip_points.take(added), costs)
+            found, found_costs = finder.nearest(points, tip_points.take(added), costs)
             rows = np.flatnonzero(found != NOBODY)
             rows = rows[(found_costs[rows] < costs[rows]) | (added[found[rows]] < nearest[rows])]
             nearest[rows], costs[rows] = added[found[rows]], found_costs[rows]

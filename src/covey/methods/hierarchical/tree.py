@@ -7,8 +7,8 @@ import numpy as np
 
 from covey.arrays import Bools, Floats, Ints
 from covey.distance.points import Points
+from covey.methods.hierarchical.finder import Finder
 from covey.methods.hierarchical.leaves import Leaves
-from covey.methods.hierarchical.lookup import Lookup
 from covey.methods.hierarchical.merges import cut_leaves
 from covey.methods.hierarchical.stored import StoredRows, central_rows, condense
 from covey.methods.numbering import largest_first, renumber
@@ -22,7 +22,7 @@ class Tree:
     points: Points
     leaves: Leaves
     tip_points: Points
-    lookup: Lookup
+    finder: Finder
     weights: Floats | None
     matches_copies: bool
 
@@ -35,7 +35,7 @@ class Tree:
         if not len(rows):
             return rows, rows
         tips = np.arange(len(self.tip_points))
-        everything = StoredRows(self.tip_points, tips, tips, self.lookup, self.matches_copies)
+        everything = StoredRows(self.tip_points, tips, tips, self.finder, self.matches_copies)
         return rows, everything.predict(self.points.take(rows))
 
     def has_weight(self, rows: Ints) -> Bools:
@@ -81,8 +81,8 @@ class Cut:
         points = tree.points.take(np.append(tip_rows, rows)) if len(rows) else tree.tip_points
         tips, labels = np.append(np.arange(len(tip_rows)), tips), self.labels[tip_rows]
         central = central_rows(tree.tip_points, labels)
-        kept = condense(points, tips, tree.tip_points, labels, central, tree.lookup)
+        kept = condense(points, tips, tree.tip_points, labels, central, tree.finder)
         # Most kept rows lie on borders, so being near one says little about belonging.
         landmarks = np.searchsorted(kept, central if self.is_compact else kept)
         kept_points = tree.tip_points.take(kept)
-        return StoredRows(kept_points, labels[kept], landmarks, tree.lookup, tree.matches_copies)
+        return StoredRows(kept_points, labels[kept], landmarks, tree.finder, tree.matches_copies)

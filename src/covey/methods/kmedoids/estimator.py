@@ -7,6 +7,7 @@ import pandas as pd
 from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 
 from covey.arrays import Floats, Ints
+from covey.distance.inputs import learn_metric
 from covey.distance.metric import Metric
 from covey.errors import CoveyError, check_choice, check_count
 from covey.explain.summary import Summary
@@ -150,15 +151,11 @@ class KMedoids(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Clusterer):
         return len(self._order)
 
     def _read_table(self, X: Any, sample_weight: Any, k: int) -> Table:
-        options = dict(self.metric_params or {})
-        matrix = self._learn_input(X).weighted(options.pop("column_weights", None))
+        matrix = self._learn_input(X)
         weights = check_weights(sample_weight, len(matrix))
         weights = np.ones(len(matrix)) if weights is None else weights
         check_enough_rows(k, matrix.values, weights)
-        # A row of weight 0 must not stretch Gower's ranges.
-        is_whole = weights.all() or self.metric == "precomputed"
-        learned = matrix if is_whole else matrix.take(weights > 0)
-        self.distance_ = Metric.learn(learned, self.metric, **options)
+        self.distance_ = learn_metric(matrix, self.metric, self.metric_params, weights)
         return Table(matrix, weights, self.distance_, self.n_jobs)
 
     def _read_init(self, table: Table, k: int) -> str | Ints:
@@ -196,7 +193,9 @@ class KMedoids(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Clusterer):
         self.medoid_indices_ = medoids[self._order]
         self.sizes_ = np.bincount(self.labels_ + 1, minlength=k + 1)[1:]
         self.inertia_ = float(costs.sum())
-        if self.metric != "precomputed":
+        if self.metric == "precomputed":
+            self.__dict__.pop("cluster_centers_", None)
+        else:
             self.cluster_centers_ = table.completed(self.medoid_indices_).values
         radii = np.zeros(k)
         np.maximum.at(radii, self.labels_[rows], distances[rows])

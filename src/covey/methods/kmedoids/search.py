@@ -57,8 +57,7 @@ def _grow(pool: Pool, rows: Ints, k: int, propose: Callable[[Floats], Ints]) -> 
                 )
             tried = propose(costs)
             tried = tried[costs[tried] > 0]
-            best = tried[medoids.offers(tried).added.argmin()]
-            medoids = Medoids(pool, np.append(medoids.rows, best))
+            medoids.add(tried[medoids.offers(tried).added.argmin()])
             progress.advance()
     return medoids
 

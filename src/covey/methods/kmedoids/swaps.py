@@ -5,10 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from covey.arrays import Floats, Ints
-from covey.compute.jit import kernel
+from covey.compute.jit import kernel, unsigned
 from covey.compute.lanes import WIDTH, fma, full, load, maximum, minimum, store
 from covey.compute.tiles import aligned_empty
-from covey.distance.formulas import Formula, distances_to, turned
+from covey.distance.formulas import Formula, distances_in_turn, turned
+from covey.distance.kernels import spare_lanes
 from covey.distance.points import Points
 
 
@@ -49,13 +50,23 @@ class Medoids:
             tiles = tried.take(span).tiles
             sums = aligned_empty((len(tiles), len(self.rows) + 1, WIDTH), np.float64)
             sums.fill(0)
-            _add_changes(formula, tiles, points.values, weights, *self.found, sums)
+            _add_changes(formula, tiles, points.values, weights, *self.found, spare_lanes(), sums)
             return sums
 
         sums = np.concatenate(tried.map_blocks(weigh, len(points), n_jobs))
         by_candidate = sums.transpose(0, 2, 1).reshape(-1, len(self.rows) + 1)[: len(rows)]
         added, losses = by_candidate[:, -1], by_candidate[:, :-1]
         return Offers(added, added + losses.min(axis=1), losses.argmin(axis=1))
+
+    def add(self, row: int) -> None:
+        """Add a medoid in a new last slot."""
+        points, candidates, _, n_jobs = self.pool
+        (to_new,) = candidates.take([row]).to(points, n_jobs)
+        position, distance, next_distance = self.found
+        position[to_new < distance] = len(self.rows)
+        np.minimum(next_distance, np.maximum(distance, to_new), out=next_distance)
+        np.minimum(distance, to_new, out=distance)
+        self.rows = np.append(self.rows, row)
 
     def swap(self, slot: int, row: int) -> None:
         """Replace one medoid, and search again for just the rows that this can affect."""
@@ -77,6 +88,7 @@ def _add_changes(
     nearest: Ints,
     distance: Floats,
     next_distance: Floats,
+    spare: Floats,
     sums: Floats,
 ) -> None:
     """Add to sums[t, m] the loss from removing medoid m once the candidates of tile t are added.
@@ -87,9 +99,9 @@ def _add_changes(
     for t in range(len(tiles)):
         added = full(0, tiles)
         for i in range(len(rows)):
-            change = distances_to(formula, tiles, t, rows, i) - distance[i]
+            change = distances_in_turn(formula, tiles, t, rows, i, spare) - distance[i]
             added = fma(minimum(change, 0), weights[i], added)
             loss = minimum(maximum(change, 0), next_distance[i] - distance[i])
-            place = (t, np.uintp(nearest[i]), 0)
+            place = (t, unsigned(nearest[i]), 0)
             store(sums, place, fma(loss, weights[i], load(sums, place)))
         store(sums, (t, sums.shape[1] - 1, 0), added)

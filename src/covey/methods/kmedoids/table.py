@@ -7,14 +7,13 @@ import numpy as np
 
 from covey.arrays import Floats, Ints
 from covey.compute.rows import for_kernels
-from covey.distance.memory import usable_bytes
+from covey.distance.duplicates import first_copies
 from covey.distance.metric import Metric
 from covey.distance.points import Nearest, Points
 from covey.methods.kmedoids.swaps import Pool
 from covey.table.matrix import Matrix
 
 _DONORS = 512
-_WORK_OF_LOOKUP = 48  # A pair that takes more multiply-adds is faster to store than to recompute.
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,17 +36,16 @@ class Table:
 
     def pool(self, rows: Ints, weights: Floats) -> tuple[Ints, Pool]:
         """Merge repeated rows. Return the first of each, and their pool."""
-        values = self.points.values[rows] + 0.0  # Turns -0.0 into 0.0.
-        keys = values.view(f"V{values.itemsize * values.shape[1]}").ravel()
-        _, firsts, groups = np.unique(keys, return_index=True, return_inverse=True)
-        order = firsts.argsort()
-        rows, weights = rows[firsts[order]], np.bincount(groups, weights)[order].astype(float)
+        firsts = first_copies(self.points.values[rows])
+        is_first = firsts == np.arange(len(rows))
+        rows, weights = rows[is_first], np.bincount(firsts, weights, len(rows))[is_first]
         points, candidates = self.points.take(rows), self.as_medoids(rows)
         if self.metric.name == "precomputed":
             # Both read the same triangle, or an asymmetry of rounding would pass for a gain.
             points = Points.of_table(self.matrix.values.T).take(rows)
-        elif points.pair_work > _WORK_OF_LOOKUP and 16 * len(rows) ** 2 < usable_bytes():
-            distances = candidates.to(points, self.n_jobs)
+        elif points.is_worth_storing():
+            n_jobs, is_symmetric = self.n_jobs, not self._has_gaps
+            distances = points.square(n_jobs) if is_symmetric else candidates.to(points, n_jobs)
             points, candidates = Points.of_table(distances.T), Points.of_table(distances)
         return rows, Pool(points, candidates, for_kernels(weights), self.n_jobs)
 
@@ -57,9 +55,9 @@ class Table:
         A row with blanks is near to more rows than it should be, and could hold two groups
         together, so unless `completes` is off it is completed first.
         """
-        if not (self.completes and self.points.has_blanks):
-            return self.points.take(rows)
-        return self.metric.points(self.completed(rows))
+        if self._has_gaps:
+            return self.metric.points(self.completed(rows))
+        return self.points.take(rows)
 
     def place(self, medoids: Ints) -> Nearest:
         return self.points.nearest_two(self.as_medoids(medoids), self.n_jobs)
@@ -76,6 +74,11 @@ class Table:
             if present.any():
                 column[gapped[blank]] = given[present][distances[blank][:, present].argmin(axis=1)]
         return Matrix(chosen.values, chosen.columns)
+
+    @property
+    def _has_gaps(self) -> bool:
+        """Whether some rows must be completed before they serve as medoids."""
+        return self.completes and self.points.has_blanks
 
     @cached_property
     def _donors(self) -> Ints:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from covey.arrays import Floats, Ints
-from covey.compute.jit import helper, kernel
+from covey.compute.jit import helper, kernel, unsigned
 from covey.compute.lanes import (
     WIDTH,
     Lanes,
@@ -55,7 +55,7 @@ class Layers(NamedTuple):
     takes_maximum: bool
 
 
-class HeadStart:
+class EarlyMerges:
     """Clusters named after their first row. A row's share is its part in its cluster's mean."""
 
     def __init__(self, points: Points, weights: Floats, rule: int, n_jobs: int | None) -> None:
@@ -159,6 +159,6 @@ def _between(formula: Formula, layers: Layers, cluster: int, stack: int) -> Lane
             if layers.takes_maximum:
                 combined = maximum(combined, distances)
             else:
-                shares = load(layers.tile_shares, (tile, 0)) * layers.row_shares[np.uintp(row)]
+                shares = load(layers.tile_shares, (tile, 0)) * layers.row_shares[unsigned(row)]
                 combined = fma(distances, shares, combined)
     return combined

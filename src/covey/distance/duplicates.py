@@ -1,4 +1,4 @@
-"""Finds repeated rows in linear time, so that a tree is grown on each distinct row once."""
+"""Finds repeated rows in linear time, so that each distinct row is measured once."""
 
 import numpy as np
 

@@ -13,7 +13,7 @@ from covey.methods.hierarchical.neighbors import NOBODY, Search, find_nearest
 
 
 @dataclass(frozen=True)
-class Lookup:
+class Finder:
     """Searches from rows that are not empty. A tie goes to the first reference row.
 
     `is_spatial` says that the reference rows are Euclidean and complete. Searches then give

@@ -131,7 +131,7 @@ def test_an_offset_or_a_tiny_unit_changes_no_merge(linkage):
 
 
 @pytest.mark.parametrize("linkage", ["complete", "average", "weighted"])
-def test_a_head_start_without_the_matrix_changes_no_merge(linkage, monkeypatch):
+def test_early_merges_without_the_matrix_change_nothing(linkage, monkeypatch):
     monkeypatch.setattr("covey.methods.hierarchical.by_matrix._CACHED_WORK", 0)
     rng = np.random.default_rng(6)
     gaps = np.cumsum(1.01 ** np.arange(200))[:, None]
@@ -142,8 +142,11 @@ def test_a_head_start_without_the_matrix_changes_no_merge(linkage, monkeypatch):
         assert_every_merge_is_closest(X, tree_of(X, linkage), linkage)
 
 
+@pytest.mark.parametrize("memory", [10**6, 10**9])
+@pytest.mark.parametrize("metric", ["euclidean", "cityblock"])
 @pytest.mark.parametrize("linkage", LINKAGES)
-def test_a_wide_table_under_another_metric_gives_scipys_tree(linkage):
-    X = np.random.default_rng(7).normal(size=(300, 150))
-    model = Hierarchical(linkage=linkage, metric="manhattan").fit(X)
-    assert_allclose(model.linkage_matrix_, hierarchy.linkage(pdist(X, "cityblock"), linkage))
+def test_a_wide_table_gives_scipys_tree_stored_or_not(linkage, metric, memory, monkeypatch):
+    monkeypatch.setattr("covey.distance.points.usable_bytes", lambda: memory)
+    X = np.random.default_rng(7).normal(size=(301, 150))
+    model = Hierarchical(linkage=linkage, metric=metric).fit(X)
+    assert_allclose(model.linkage_matrix_, hierarchy.linkage(pdist(X, metric), linkage))

@@ -217,3 +217,19 @@ def test_neither_weightless_rows_nor_row_order_change_where_new_rows_go():
     assert_same_partition(weighted.predict(new), plain.predict(new))
     assert_same_partition(weighted.labels_, plain.predict(X))
     assert_array_equal(weighted.cut(5), weighted.labels_)
+
+
+def test_a_weightless_row_does_not_stretch_gowers_ranges():
+    X = normal(30, 2)
+    model = Hierarchical(metric="gower")
+    expected = model.fit(X).linkage_matrix_
+    model.fit(np.vstack([X, [1e6, 0]]), sample_weight=[*[1] * 30, 0])
+    assert_allclose(model.linkage_matrix_, expected)
+
+
+@pytest.mark.parametrize("linkage", ["ward", "single"])
+def test_column_weights_equal_rescaled_columns_and_survive_loading(linkage):
+    X = normal(60, 2)
+    model = Hierarchical(3, linkage=linkage, metric_params={"column_weights": [9, 1]}).fit(X)
+    assert_allclose(model.linkage_matrix_, hierarchy.linkage(X * [3, 1], linkage))
+    assert_array_equal(reloaded(model).predict(X), model.labels_)
