@@ -66,3 +66,9 @@ def test_a_table_of_only_text_has_levels_and_no_numbers():
 def test_an_unknown_correlation_is_refused():
     with pytest.raises(covey.CoveyError, match="pearson, spearman, kendall"):
         covey.describe({"a": [1.5, 2.5]}, "person")
+
+
+def test_a_code_for_missing_is_pointed_out_and_still_counted():
+    found = covey.describe({"age": [*np.linspace(20, 60, 49), 999]})
+    assert found.numbers.at["age", "max"] == 999
+    assert "999 in row 49" in found.notes[-1]

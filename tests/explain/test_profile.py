@@ -131,3 +131,15 @@ def test_long_names_that_begin_alike_stay_apart():
     first, second, _ = covey.profile(table, groups).names
     assert first.split(",")[0].endswith("price")
     assert second.split(",")[0].endswith("delivery")
+
+
+def test_a_series_of_labels_is_matched_by_its_index():
+    table = pd.DataFrame({"x": [1.5, 2.5, 9.5, 10.5]}, index=[*"abcd"])
+    found = covey.profile(table, pd.Series({"d": 1, "a": 0, "c": 1, "b": 0}))
+    assert found.numbers.loc["x", "mean"].to_dict() == {0: 2, 1: 10, "all": 6}
+
+
+def test_dates_can_be_profiled_as_levels():
+    table = {"day": pd.to_datetime(["2024-01-02", "2024-01-01"] * 3)}
+    found = covey.profile(table, [0, 1] * 3, roles={"day": "category"})
+    assert found.levels[0].tolist() == [0, 1]

@@ -22,7 +22,7 @@ def test_components_equal_those_of_r(case):
         assert_matches(found.explained, expected[name]["explained"], case)
     found = project(scaled)
     assert_matches(found.loadings, expected["pca_scaled"]["loadings"], case)
-    assert_matches(found.scores[rows], expected["pca_scaled"]["scores"], case)
+    assert_matches(found.transform(as_matrix(scaled))[rows], expected["pca_scaled"]["scores"], case)
     assert_matches(100 * found.explained.sum(), expected["clusplot_percent"], case)
 
 
@@ -33,14 +33,13 @@ def test_all_components_of_a_mixed_table_keep_its_weighted_distances():
     mismatches = pdist(matrix.values[:, [1]], "hamming")
     expected = np.sqrt(pdist(table[["x"]], "sqeuclidean") + mismatches)
     found = project(matrix, 4)
-    assert_allclose(pdist(found.scores), expected, atol=1e-9)
-    assert_allclose(found.transform(matrix.values[:3]), found.scores[:3])
-    assert_allclose(found.transform(matrix.euclidean().values[:3]), found.scores[:3])
+    assert_allclose(pdist(found.transform(matrix)), expected, atol=1e-9)
 
 
 def test_one_column_with_a_blank_still_gives_two_axes():
-    found = project([[1.0], [np.nan], [3.0]])
-    assert_allclose(found.scores, [[-1, 0], [0, 0], [1, 0]])
+    matrix = as_matrix([[1.0], [np.nan], [3.0]])
+    found = project(matrix)
+    assert_allclose(found.transform(matrix), [[-1, 0], [0, 0], [1, 0]])
     assert_allclose(found.explained, [1, 0])
 
 

@@ -2,7 +2,8 @@ import html
 
 import pytest
 
-from covey.plot.text import label, percent, shorten, wrapped
+from covey.explain.shorten import shorten
+from covey.plot.text import as_typed, label, percent, wrapped
 
 
 @pytest.mark.parametrize("text", ["<b>x</b>", "a &amp; b", "%{y}", "$5 to $9", "</script>"])
@@ -31,3 +32,11 @@ def test_korean_letters_count_double():
 
 def test_percent_keeps_some_from_none_and_most_from_all():
     assert [percent(s) for s in (0, 0.001, 0.5, 0.999, 1)] == ["0%", "<1%", "50%", ">99%", "100%"]
+
+
+def test_dollars_on_two_lines_are_not_tex():
+    assert wrapped("From $5 a month up to $9 a month", 20).count("$") == 1
+
+
+def test_undoing_the_escapes_gives_what_was_typed():
+    assert as_typed(label("<a&notes &#60; $1 $2")) == "<a&notes &#60; $1 $2"

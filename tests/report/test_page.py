@@ -112,3 +112,23 @@ def test_figures_give_way_before_the_limit_does(monkeypatch, people):
 def test_the_report_does_not_load_plotlys_classes():
     code = "import sys, covey.report.page; sys.exit('plotly.basedatatypes' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_without_rows_a_name_does_not_quote_a_long_rare_level():
+    level = "Lives alone in the lighthouse on the northern cape"
+    table = {"home": ["Town"] * 33 + [level] * 4, "x": np.r_[np.zeros(30), np.ones(7)] * 9.5}
+    analysis = covey.analyze(table, k=2)
+    assert "Lives alone" in analysis.names[1]
+    assert "Lives alone" not in own_text(render(analysis, include_rows=False))
+
+
+def test_without_rows_no_date_is_shown():
+    days = pd.to_datetime(["1999-03-01"] * 10 + ["2021-07-01"] * 10)
+    analysis = covey.analyze({"joined": days, "x": np.arange(20) // 10 * 9.5}, k=2)
+    assert "Mar 1999" in render(analysis)
+    assert "Mar 1999" not in render(analysis, include_rows=False)
+
+
+def test_typical_rows_have_the_names_that_find_them_even_if_the_index_repeats():
+    table = pd.DataFrame({"x": [1.25, 1.5, 1.75, 8.25, 8.5, 8.75]}, index=[*"abcabc"])
+    assert '<th scope="row">b</th><td>8.5</td>' in render(covey.analyze(table, k=2))

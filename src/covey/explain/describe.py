@@ -1,6 +1,6 @@
 """What a table holds, before any clustering."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,8 +12,12 @@ from covey.explain.shown import Summarized
 from covey.explain.statistics import STATISTICS, summarize
 from covey.explain.summary import Summary
 from covey.explain.variables import Variable, as_variable, finite_numbers
+from covey.table.absurd import GAP, learn_bounds
 from covey.table.read import as_source
 from covey.table.roles import Role, assign_roles, conform
+from covey.table.wording import RowNamer, counted
+
+_CELLS_NAMED = 3
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -76,7 +80,8 @@ def describe(
     source = as_source(table)
     assigned = assign_roles(source.table, roles)
     typed, notes = conform(source.table, assigned)
-    return describe_typed(typed, assigned, correlation, [*source.notes, *notes])
+    notes = [*source.notes, *notes, *_absurd_notes(typed, assigned, source.name_row)]
+    return describe_typed(typed, assigned, correlation, notes)
 
 
 def describe_typed(
@@ -118,10 +123,26 @@ def describe_typed(
     )
 
 
+def _absurd_notes(
+    table: pd.DataFrame, roles: Mapping[Hashable, Role], name_row: RowNamer
+) -> Iterator[str]:
+    """Point out codes such as 999 and slips of the keyboard, which bend means and correlations."""
+    columns = {name: finite_numbers(table[name]) for name in table if roles[name].kind == "number"}
+    columns = {name: values for name, values in columns.items() if not np.isnan(values).all()}
+    extents = learn_bounds(list(columns.values()), [GAP] * len(columns))
+    for (name, values), extent in zip(columns.items(), extents, strict=True):
+        if len(rows := np.flatnonzero(extent.sound.flag(values))):
+            cells = [f"{values[row]:.15g} in {name_row(row)}" for row in rows[:_CELLS_NAMED]]
+            yield (
+                f"Column {name!r} has {counted(len(rows), 'value')} far from the usual ones, "
+                f"such as {', '.join(cells)}. The figures above include every value."
+            )
+
+
 def _count_levels(variables: Iterable[Variable]) -> pd.DataFrame:
     rows = []
     for variable in variables:
-        counts = np.bincount(variable.codes, minlength=len(variable.levels) + 1)[:-1]
+        counts = variable.counts
         shares = counts / max(counts.sum(), 1)
         rows += [(variable.name, *row) for row in zip(variable.levels, counts, shares, strict=True)]
     levels = pd.DataFrame(rows, columns=["column", "level", "count", "share"])

@@ -9,6 +9,7 @@ import numpy as np
 
 from covey.arrays import Floats
 from covey.explain.comparison import Comparison
+from covey.explain.shorten import shorten
 from covey.explain.variables import OTHER_LEVELS
 
 # A cluster's mean less that of all other rows, in standard deviations.
@@ -61,7 +62,7 @@ def _traits(columns: list[tuple[str, Comparison]], cluster: int, share: float) -
         usual = comparison.means[cluster].argmax()
         level, held = comparison.variable.levels[usual], comparison.means[cluster, usual]
         if held > _MAJORITY and gaps[usual] >= _NOTABLE and level != OTHER_LEVELS:
-            yield _Trait(gaps[usual] * held, f"{column}: {_shorten(str(level))}")
+            yield _Trait(gaps[usual] * held, f"{column}: {shorten(level, _LONGEST_WORD)}")
 
 
 def _number_trait(column: str, gap: float, importance: float) -> _Trait:
@@ -107,12 +108,6 @@ def _column_words(comparisons: Sequence[Comparison]) -> list[str]:
     full = [name.replace("_", " ") if isinstance(name, str) else f"column {name}" for name in names]
     bare = [_UNIT.sub("", words) for words in full]
     uses = Counter(bare)
-    return [_shorten(b if uses[b] == 1 else f) for b, f in zip(bare, full, strict=True)]
-
-
-def _shorten(text: str) -> str:
-    """Cut from the middle, since long names, such as a survey's questions, often begin alike."""
-    text, kept = " ".join(text.split()), (_LONGEST_WORD - 3) // 2
-    if len(text) <= _LONGEST_WORD:
-        return text
-    return f"{text[:kept].rstrip()}...{text[-kept:].lstrip()}"
+    return [
+        shorten(b if uses[b] == 1 else f, _LONGEST_WORD) for b, f in zip(bare, full, strict=True)
+    ]

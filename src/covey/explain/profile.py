@@ -13,6 +13,7 @@ from covey.compute.threads import run_each
 from covey.errors import CoveyError
 from covey.explain.comparison import Comparison, Groups, compare
 from covey.explain.examples import pick_examples
+from covey.explain.labels import align_labels
 from covey.explain.names import name_clusters
 from covey.explain.rules import find_rules
 from covey.explain.shown import Summarized
@@ -52,6 +53,8 @@ class Profile(Summarized):
         Each cluster's `rule`, with its `precision` and `recall` measured on all rows.
     typical, borderline : DataFrame
         Up to five of the table's rows for each cluster, indexed by cluster and row.
+    typical_positions : ndarray
+        Where the rows of `typical` are in the table.
     """
 
     sizes: pd.Series
@@ -65,6 +68,7 @@ class Profile(Summarized):
     rules: pd.DataFrame
     typical: pd.DataFrame
     borderline: pd.DataFrame
+    typical_positions: Ints
 
     def summary(self) -> Summary:
         means = self.numbers["mean"].unstack(sort=False) if len(self.numbers) else self.numbers
@@ -89,7 +93,8 @@ def profile(table: Any, labels: Any, *, roles: Mapping[Any, str] | None = None) 
     ----------
     table : DataFrame, array or path
     labels : array-like
-        One for each row, of any type. A blank or -1 means that the row is in no cluster.
+        One for each row, of any type. A blank or -1 means that the row is in no cluster. A Series
+        that has the table's index is matched by it.
     roles : dict, optional
         Roles by column name, in place of those that Covey would choose.
 
@@ -134,11 +139,12 @@ def profile_typed(
         and (features is None or comparison.variable.name in features)
     ]
     sample = sample_within(groups.labels, SEARCHED_ROWS, np.random.default_rng(0))
+    examples = pick_examples(telling, groups, sample, confidence)
     typical, borderline = (
         table.iloc[rows].set_axis(
             _pairs(clusters[labels[rows]], table.index[rows], "cluster", "row")
         )
-        for rows in pick_examples(telling, groups, sample, confidence)
+        for rows in examples
     )
     importance = {comparison.variable.name: comparison.importance for comparison in comparisons}
     return Profile(
@@ -153,14 +159,13 @@ def profile_typed(
         rules=pd.DataFrame(find_rules(telling, groups, sample), clusters),
         typical=typical,
         borderline=borderline,
+        typical_positions=examples[0],
     )
 
 
 def _read_labels(labels: Any, index: pd.Index) -> tuple[Ints, pd.Index]:
-    if np.shape(labels) != (len(index),):
-        raise CoveyError(f"labels has shape {np.shape(labels)}, but there are {len(index)} rows.")
-    cells = pd.Series(labels)
-    codes, found = cells.mask(cells.isin([-1])).convert_dtypes().factorize(sort=True)
+    cells = align_labels(labels, index)
+    codes, found = cells.mask(cells.isin([-1])).factorize(sort=True)
     if not len(found):
         raise CoveyError("Every label is blank or -1, so there is no cluster to profile.")
     return codes, pd.Index(found.tolist())

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -30,23 +29,13 @@ class Projection:
         Each component's standard deviation, and its share of the total variance.
     """
 
-    matrix: Matrix
     means: Floats
     loadings: pd.DataFrame
     sdev: Floats
     explained: Floats
 
-    @cached_property
-    def scores(self) -> Floats:
-        """The table's own rows, by component."""
-        return self.transform(self.matrix)
-
-    def transform(self, rows: Matrix | Floats) -> Floats:
-        """Project other rows or centres, encoded as the table's are or as its `euclidean` form."""
-        if not isinstance(rows, Matrix):
-            values = np.atleast_2d(np.asarray(rows, dtype=np.float64))
-            is_encoded = values.shape[1] == len(self.matrix.columns)
-            rows = Matrix(values, self.matrix.columns) if is_encoded else Matrix.of_numbers(values)
+    def transform(self, rows: Matrix) -> Floats:
+        """Return, by component, rows that are encoded as the table's are."""
         axes = self.loadings.to_numpy()
         return np.concatenate([_centered(block, self.means) @ axes for block in _blocks(rows)])
 
@@ -76,7 +65,7 @@ def project(data: Any, n_components: int = 2) -> Projection:
         index=names,
         columns=[f"PC{number + 1}" for number in range(n_components)],
     )
-    return Projection(matrix, means, loadings, np.sqrt(variances), variances / (total or 1))
+    return Projection(means, loadings, np.sqrt(variances), variances / (total or 1))
 
 
 def _exactly(matrix: Matrix, means: Floats, n_components: int) -> tuple[Floats, Floats, float]:

@@ -6,6 +6,8 @@ from typing import Any
 
 import pandas as pd
 
+_MOST_SHOWN = {"max_rows": 60, "max_cols": 40}
+
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Summary:
@@ -23,7 +25,7 @@ class Summary:
         width = max(map(len, self.facts), default=0)
         facts = "\n".join(f"{name:{width}}  {_show(value)}" for name, value in self.facts.items())
         tables = [
-            f"{heading}\n{table.to_string(float_format=_show, max_rows=60)}"
+            f"{heading}\n{table.to_string(float_format=_show, **_MOST_SHOWN)}"
             for heading, table in self.tables.items()
         ]
         return "\n\n".join(filter(None, [self.title, facts, *tables, "\n".join(self.notes)]))
@@ -34,7 +36,7 @@ class Summary:
             for name, value in self.facts.items()
         )
         tables = "".join(
-            f"<h4>{escape(heading)}</h4>{table.to_html(float_format=_show, max_rows=60)}"
+            f"<h4>{escape(heading)}</h4>{table.to_html(float_format=_show, **_MOST_SHOWN)}"
             for heading, table in self.tables.items()
         )
         notes = "".join(f"<p>{escape(note)}</p>" for note in self.notes)
@@ -42,4 +44,7 @@ class Summary:
 
 
 def _show(value: object) -> str:
-    return f"{value:.7g}" if isinstance(value, float) else str(value)
+    """Write seven digits, as R does, but no exponent for a sum of money."""
+    if not isinstance(value, float):
+        return str(value)
+    return f"{value:.0f}" if 1e6 <= abs(value) < 1e12 else f"{value:.7g}"

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from covey.arrays import Floats
+from covey.arrays import Floats, Ints
 from covey.table.feature import Feature
 from covey.table.matrix import Column
 from covey.table.roles import Role
@@ -32,9 +32,14 @@ class Variable:
         return replace(self, values=self.values[rows])
 
     @property
-    def codes(self) -> Any:
+    def codes(self) -> Ints:
         """Positions in `levels`, with a blank just past the last."""
         return np.fmin(self.values, len(self.levels)).astype(np.intp)
+
+    @property
+    def counts(self) -> Ints:
+        """The number of rows at each level."""
+        return np.bincount(self.codes, minlength=len(self.levels) + 1)[:-1]
 
 
 def as_variable(cells: pd.Series, role: Role) -> Variable | None:
@@ -72,21 +77,20 @@ def as_dates(statistics: pd.DataFrame) -> pd.DataFrame:
 
 
 def _category(cells: pd.Series) -> Variable:
-    if isinstance(cells.dtype, pd.CategoricalDtype):
-        codes, found = cells.cat.codes.to_numpy(), cells.cat.categories
-        order = np.arange(len(found))
-    else:
-        codes, found = cells.factorize()
-        order = (found.astype(str) if found.dtype == object else found).argsort()
-    pooled: list[str] = []
-    if len(found) > MOST_LEVELS:
-        counts = np.bincount(codes[codes >= 0], minlength=len(found))[order]
-        order = order[np.sort(np.argsort(-counts, kind="stable")[: MOST_LEVELS - 1])]
-        pooled = [OTHER_LEVELS]
-    positions = np.append(np.full(len(found), len(order)), np.nan)
-    positions[order] = np.arange(len(order))
-    levels = (*map(_plain_level, found[order].tolist()), *pooled)
-    return Variable(cells.name, "category", positions[codes], levels)
+    is_time = cells.infer_objects().dtype.kind in "mM"  # Which `Column` takes only as levels.
+    cells = cells.astype("category") if is_time else cells
+    column, positions = Column.learn_and_encode(cells, categorical=True)
+    levels = tuple(map(_plain_level, column.levels))
+    variable = Variable(cells.name, "category", positions[:], levels)
+    return variable if len(levels) <= MOST_LEVELS else _pool_rare_levels(variable)
+
+
+def _pool_rare_levels(variable: Variable) -> Variable:
+    kept = np.sort(np.argsort(-variable.counts, kind="stable")[: MOST_LEVELS - 1])
+    positions = np.append(np.full(len(variable.levels), len(kept)), np.nan)
+    positions[kept] = np.arange(len(kept))
+    levels = (*(variable.levels[j] for j in kept), OTHER_LEVELS)
+    return replace(variable, values=positions[variable.codes], levels=levels)
 
 
 def _plain_level(level: Any) -> Any:

@@ -14,6 +14,7 @@ from covey.plot import (
     choice,
     columns,
     components,
+    levels,
     maps,
     points,
     profiles,
@@ -82,6 +83,6 @@ memberships = figure(quality.memberships)
 silhouette = figure(quality.silhouette)
 stability = figure(quality.stability)
 densities = figure(spreads.densities)
-level_shares = figure(spreads.level_shares)
+level_shares = figure(levels.level_shares)
 kmeans_steps = figure(teaching.kmeans_steps)
 dendrogram = figure(trees.dendrogram)

@@ -3,17 +3,19 @@
 import math
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
+from numbers import Real
 from typing import Any
 
 import numpy as np
 
 from covey.arrays import Floats
 from covey.plot.subject import Sample
-from covey.plot.text import label, wrapped
+from covey.plot.text import LEAST_MARKED, label, wrapped
 from covey.plot.theme import INK, Part
 
 _DIGITS = 6
 _MOST_TICKS = 25
+_MOST_UNIT_TICKS = 5
 _JITTER = 0.28
 _MILLISECONDS = 1000
 
@@ -42,10 +44,10 @@ class Axis:
         return cls(name, variable.kind, rounded(variable.values * unit))
 
     def position(self, cell: Any) -> float:
-        """Return where a value of the column lies, or NaN for a blank or an unknown level."""
+        """Return where a value of the column lies, or NaN if it has no place on the axis."""
         if self.levels:
             return next((j for j, level in enumerate(self.levels) if level == cell), np.nan)
-        return np.nan if cell is None or self.kind == "date" else float(cell)
+        return float(cell) if self.kind == "number" and isinstance(cell, Real) else np.nan
 
     def layout(self, width: int = 40) -> Part:
         """Return the axis, with a title in lines of `width` letters."""
@@ -54,13 +56,28 @@ class Axis:
             step = math.ceil(len(self.levels) / _MOST_TICKS)
             axis["tickvals"] = list(range(0, len(self.levels), step))
             axis["ticktext"] = [label(level, 16) for level in self.levels[::step]]
+        elif self.kind == "number":
+            axis |= self._number_ticks()
         return {**axis, "type": "date" if self.kind == "date" else "linear"}
 
     def hover(self, letter: str) -> str:
         """Return this axis's line in a hover label. A level's tick already says it all."""
-        style = "" if self.kind == "date" else ":,.7~r"
+        style = "" if self.kind == "date" else ":,.7~r" if self._is_large else ":.7~r"
         is_told = self.levels or self.kind == "place"
         return "" if is_told else f"<br>{label(self.name)}: %{{{letter}{style}}}"
+
+    @property
+    def _is_large(self) -> bool:
+        return bool((np.abs(self.values) >= LEAST_MARKED).any())
+
+    def _number_ticks(self) -> Part:
+        """Keep ticks off the halves between a few whole numbers, and commas out of years."""
+        known = self.values[np.isfinite(self.values)]
+        if not len(known) or self._is_large:
+            return {}
+        if np.ptp(known) <= _MOST_UNIT_TICKS and not (known % 1).any():
+            return {"dtick": 1}
+        return {"tickformat": ".6~f"} if np.abs(known).max() >= 1000 else {}
 
 
 def column_title(name: Hashable) -> str:

@@ -1,6 +1,7 @@
 """Reads what a figure is given: an analysis, a fitted result, or a table and its labels."""
 
 from collections.abc import Hashable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,7 @@ import pandas as pd
 
 from covey.arrays import Floats, Ints
 from covey.errors import CoveyError
+from covey.explain.labels import align_labels
 from covey.plot.analysis import AnalysisLike, is_analysis
 from covey.plot.subject import ALL_ROWS, Cluster, Subject
 from covey.selection.result import Selection
@@ -15,7 +17,7 @@ from covey.table.frames import check_columns
 from covey.table.read import as_source
 from covey.table.roles import assign_roles
 
-_MOST_CLUSTERS = 10_000
+_MOST_LABELS = 10_000
 
 
 def subject_of(data: Any, labels: Any = None) -> Subject:
@@ -23,7 +25,9 @@ def subject_of(data: Any, labels: Any = None) -> Subject:
     if isinstance(data, Subject):
         return data
     if is_analysis(data):
-        return _of_analysis(data) if labels is None else _of_table(data.table, labels)
+        if labels is None:
+            return _of_analysis(data)
+        return replace(_of_table(data.table, labels), row_names=data.row_names)
     if isinstance(data, Selection):
         return _of_table(data.fit.matrix.to_frame(), data)
     if is_estimator(data):
@@ -63,7 +67,7 @@ def _of_analysis(analysis: AnalysisLike) -> Subject:
         table=analysis.table,
         roles=analysis.roles,
         features=list(analysis.features),
-        row_names=pd.Index(analysis.row_names),
+        row_names=analysis.row_names,
         labels=labels,
         clusters={j: Cluster(j, f"Cluster {j}", analysis.names[j]) for j in numbered(labels)},
         estimator=analysis.estimator,
@@ -74,7 +78,8 @@ def _of_analysis(analysis: AnalysisLike) -> Subject:
 
 
 def _of_table(data: Any, labels: Any) -> Subject:
-    table = as_source(data).table
+    source = as_source(data)
+    table = source.table
     estimator, label_column = None, None
     if isinstance(labels, Selection):
         estimator, labels = labels.estimator, labels.fit.labels
@@ -89,11 +94,12 @@ def _of_table(data: Any, labels: Any) -> Subject:
     roles = assign_roles(table, {c: "number" for c in fitted if _is_number(estimator, table[c])})
     usable = [name for name in table if roles[name].is_feature and name != label_column]
     naming = [n for n in table if roles[n].kind in ("identifier", "text") and n not in fitted]
+    numbers = table.index if source.row_numbers is None else source.row_numbers
     return Subject(
         table=table,
         roles=roles,
         features=fitted or usable,
-        row_names=pd.Index(table[naming[0]]) if naming else table.index,
+        row_names=pd.Index(table[naming[0]]) if naming else numbers,
         labels=codes,
         clusters=clusters,
         estimator=estimator,
@@ -105,20 +111,12 @@ def _read_labels(labels: Any, index: pd.Index) -> tuple[Ints, dict[int, Cluster]
     """Keep whole numbers as they are, so that colours match. Number anything else in order."""
     if labels is None:
         return np.zeros(len(index), dtype=np.intp), {0: ALL_ROWS}
-    if np.shape(labels) != (len(index),):
-        raise CoveyError(
-            f"labels has shape {np.shape(labels)}, but the table has {len(index):,} rows. "
-            "Give one label for each row."
-        )
-    cells = pd.Series(labels)
-    if isinstance(labels, pd.Series) and index.is_unique and index.isin(labels.index).all():
-        cells = cells.reindex(index)
-    cells = cells.convert_dtypes()
-    if cells.dtype.kind in "iu" and cells.dropna().between(-1, _MOST_CLUSTERS).all():
+    cells = align_labels(labels, index)
+    if cells.dtype.kind in "iu" and cells.dropna().between(-1, _MOST_LABELS).all():
         codes = cells.to_numpy(dtype=np.intp, na_value=-1)
         return codes, numbered(codes)
     codes, found = cells.factorize(sort=True)
-    if len(found) > _MOST_CLUSTERS:
+    if len(found) > _MOST_LABELS:
         raise CoveyError(f"labels has {len(found):,} different values, which are too many to draw.")
     return codes, {j: Cluster(j, str(name)) for j, name in enumerate(found)}
 

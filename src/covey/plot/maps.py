@@ -13,6 +13,7 @@ import pandas as pd
 
 from covey.arrays import Floats, Ints
 from covey.errors import CoveyError
+from covey.explain.shorten import shorten
 from covey.methods.registry import METHODS
 from covey.plot import marks
 from covey.plot.axes import Axis, column_title, titled
@@ -21,13 +22,14 @@ from covey.plot.chart import Chart, sentences
 from covey.plot.geometry import joined
 from covey.plot.inputs import fitted_with, labels_only
 from covey.plot.subject import UNLABELED, Sample, Subject
-from covey.plot.text import label, shorten
+from covey.plot.text import label
 from covey.plot.theme import COLUMN_PALETTE, PAPER, RULE, SLATE, translucent
 from covey.table.frames import check_columns
 
 _FAN_RADIUS = 0.46
 _LEAST_WEDGE = 0.12
 _ROW_RADIUS = 0.38
+_EPOCHS = 30  # Of a map that is trained only to be looked at.
 
 
 @dataclass(frozen=True, eq=False)
@@ -239,8 +241,9 @@ def _map_of(data: Any, labels: Any) -> _Map:
     subject = subject or labels_only(som, None)
     if som is not None:
         return _Map(som, subject, subject.fit_rows)
-    sample = subject.sample()
-    som = METHODS["som"].estimator_class()(topology="hexagonal", random_state=0).fit(sample.matrix)
+    sample = subject.sample(marks.MOST_POINTS)
+    som = METHODS["som"].estimator_class()(topology="hexagonal", n_epochs=_EPOCHS, random_state=0)
+    som.fit(sample.matrix)
     note = sentences("A map trained for this figure.", sample.note)
     return _Map(som, subject, sample.positions, note)
 

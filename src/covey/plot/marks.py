@@ -1,16 +1,16 @@
 """What scatter plots are made of: each cluster's points, outline, trend and centre."""
 
-import html
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
 from covey.arrays import Bools, Floats, Ints
+from covey.explain.shorten import shorten
 from covey.plot.axes import Axis, xy
 from covey.plot.geometry import complete
 from covey.plot.subject import Cluster, Sample
-from covey.plot.text import label, shorten
+from covey.plot.text import as_typed, label
 from covey.plot.theme import INK, MUTED, PAPER, Part, ink_on, translucent
 
 MOST_POINTS = 3_000
@@ -121,7 +121,7 @@ def upright(x: float, text: str) -> tuple[Part, Part]:
 
 def _fitting_names(sample: Sample, axes: Sequence[Axis]) -> Any:
     """Return short names, with a space in place of any that would overprint an earlier one."""
-    names = [shorten(html.unescape(name), _NAME_WIDTH) for name in sample.row_names]
+    names = [shorten(as_typed(name), _NAME_WIDTH) for name in sample.row_names]
     plane = np.nan_to_num(np.column_stack([axis.values for axis in axes]))
     plane = plane / np.maximum(np.ptp(plane, axis=0), 1e-300) * _PLOT_IN_LETTERS
     written: list[int] = []

@@ -9,13 +9,14 @@ import pandas as pd
 
 from covey.arrays import Bools, Floats, Ints
 from covey.errors import CoveyError
+from covey.explain.shorten import shorten
 from covey.plot import marks
 from covey.plot.axes import Axis, column_title, grid, xy
 from covey.plot.chart import Chart, sentences
 from covey.plot.geometry import normal_ellipse, smooth
 from covey.plot.inputs import subject_of
 from covey.plot.subject import Cluster, Sample, Subject
-from covey.plot.text import label, shorten
+from covey.plot.text import label
 from covey.plot.theme import GRID, INK, RULE, Part
 from covey.table.frames import check_columns
 from covey.table.roles import FEATURE_KINDS
@@ -180,8 +181,11 @@ def _new_row(
 ) -> list[Part]:
     cells = dict(row)
     for axis in axes:
-        if axis.name not in cells:
-            raise CoveyError(f"new_row has no value for {axis.name!r}, which is on an axis.")
+        if np.isnan(axis.position(cells.get(axis.name))):
+            raise CoveyError(
+                f"new_row has {cells.get(axis.name)!r} for {axis.name!r}, which is on an axis. "
+                "Give it a number or a level of that column."
+            )
     point = np.array([axis.position(cells[axis.name]) for axis in axes])
     cluster = _assign(subject.clustered(), cells, point, centers)
     edge = {"color": INK, "width": 1}

@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 
 from covey.errors import CoveyError, check_choice, check_count
+from covey.explain.shorten import shorten
 from covey.plot.axes import column_title, names_down, titled
 from covey.plot.chart import Chart, sentences
 from covey.plot.inputs import labels_only, subject_of
-from covey.plot.spreads import first_clusters, shown_clusters
 from covey.plot.subject import UNLABELED, Subject
-from covey.plot.text import label, percent, shorten
+from covey.plot.text import label, percent
 from covey.plot.theme import (
     DIVERGING,
     INK,
@@ -85,7 +85,7 @@ def profile_heatmap(data: Any, labels: Any = None, *, max_rows: int = 24) -> Cha
     [[-1.0, 1.0]]
     """
     subject = _profiled(data, labels)
-    clusters = shown_clusters(subject)
+    clusters = subject.shown_clusters
     contrasts = subject.profile.contrasts.loc[[cluster.number for cluster in clusters]]
     values = contrasts.to_numpy().T
     telling = _telling(subject, list(contrasts.columns), np.abs(np.nan_to_num(values)))
@@ -115,7 +115,7 @@ def profile_heatmap(data: Any, labels: Any = None, *, max_rows: int = 24) -> Cha
         "Clusters against the whole table",
         [heat],
         layout | {"margin": {"t": 24, "b": 8}},
-        sentences(_less_telling(rest), first_clusters(len(subject.clusters))),
+        sentences(_less_telling(rest), subject.clusters_note),
         height=max(26 * len(lines) + 50, 190),
         least_width=36 * len(clusters) + 200,
     )

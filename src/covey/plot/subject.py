@@ -24,6 +24,8 @@ from covey.table.wording import counted
 MOST_ROWS = 20_000
 """The most rows behind any estimate in a figure. Far fewer are drawn as points."""
 
+MOST_CLUSTERS = 30
+
 
 @dataclass(frozen=True)
 class Cluster:
@@ -72,6 +74,12 @@ class Cluster:
 
 ALL_ROWS = Cluster(None, "All rows")
 UNLABELED = Cluster(-1, "No cluster")
+
+
+def spell_rows(names: pd.Index) -> list[str]:
+    """Say what a bare number counts, as notes do: "line 9", "row 7" or "CustomerID 12"."""
+    prefix = f"{names.name or 'row'} " if names.dtype.kind in "iu" else ""
+    return [f"{prefix}{name}" for name in names.tolist()]
 
 
 @dataclass(frozen=True, eq=False)
@@ -127,6 +135,18 @@ class Subject:
         if self.analysis is not None:
             return self.analysis.profile
         return profile_typed(self.table, self.roles, self.labels, pd.RangeIndex(len(self.sizes)))
+
+    @property
+    def shown_clusters(self) -> list[Cluster]:
+        """The clusters whose statistics may be shown, as many as can be read side by side."""
+        large = [c for j, c in self.clusters.items() if self.sizes[j] >= self.least_rows]
+        return large[:MOST_CLUSTERS]
+
+    @property
+    def clusters_note(self) -> str:
+        """Say if there are too many clusters to be read side by side."""
+        count = len(self.clusters)
+        return f"The first {MOST_CLUSTERS} of {count:,} clusters." if count > MOST_CLUSTERS else ""
 
     def clustered(self) -> "Subject":
         """Return the subject itself, for a figure that means nothing without clusters."""
@@ -222,10 +242,8 @@ class Sample:
     @cached_property
     def row_names(self) -> Any:
         """Each row's name as an array of labels."""
-        names = self.subject.row_names
-        prefix = "" if names.dtype.kind not in "iu" else f"{names.name or 'Row'} "
-        chosen = names.take(self.positions).tolist()
-        return np.array([label(f"{prefix}{name}") for name in chosen], dtype=object)
+        names = spell_rows(self.subject.row_names.take(self.positions))
+        return np.array(list(map(label, names)), dtype=object)
 
     @cached_property
     def matrix(self) -> Matrix:

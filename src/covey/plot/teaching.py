@@ -65,15 +65,15 @@ def kmeans_steps(
         for name, j in zip(names, shown, strict=True)
     ]
     trace, rows = _trace(sample, k)
-    frames = [_frame("Start", sample, axes, None, [trace[0].centers[:, shown]], "Starting centres")]
-    path = [trace[0].centers[:, shown]]
+    points, path = _as_one_trace(sample, axes), [trace[0].centers[:, shown]]
+    frames = [_frame("Start", points, None, path, "Starting centres")]
     for count, step in enumerate(trace[:_MOST_ITERATIONS], start=1):
         own = step.labels[rows]
         said = "Each row joins its nearest centre"
-        frames.append(_frame(f"{count}: assign", sample, axes, own, path, said))
+        frames.append(_frame(f"{count}: assign", points, own, path, said))
         path = [*path, step.new_centers[:, shown]]
         said = f"Each centre moves to its rows' mean. Squared error: {number(step.error, 4)}"
-        frames.append(_frame(f"{count}: move", sample, axes, own, path, said))
+        frames.append(_frame(f"{count}: move", points, own, path, said))
     layout = {"xaxis": axes[0].layout(), "yaxis": axes[1].layout(), "sliders": [_slider(frames)]}
     layout |= frames[0]["layout"] | {"margin": {"t": 22, "b": 130}}
     cropped = f"The first {_MOST_ITERATIONS} iterations." if len(trace) > _MOST_ITERATIONS else ""
@@ -99,20 +99,22 @@ def _trace(sample: Sample, k: int) -> tuple[list[Any], Any]:
     return kmeans.fit(values).trace_, slice(None)
 
 
-def _frame(
-    name: str, sample: Sample, axes: list[Axis], labels: Ints | None, path: list[Floats], said: str
-) -> Part:
-    """Draw one step. The rows are one trace, since every frame must have the same traces."""
+def _as_one_trace(sample: Sample, axes: list[Axis]) -> Part:
+    """Draw the rows regardless of their clusters, since every frame must have the same traces."""
     as_one = replace(sample.subject, labels=0 * sample.subject.labels, clusters={0: ALL_ROWS})
     (points,) = marks.points(Sample(as_one, sample.positions), axes, named=None, legend=False)
-    points["marker"]["color"] = NO_CLUSTER if labels is None else list(map(cluster_color, labels))
+    return points
+
+
+def _frame(name: str, points: Part, labels: Ints | None, path: list[Floats], said: str) -> Part:
+    color = NO_CLUSTER if labels is None else list(map(cluster_color, labels))
     trails = marks.dotted(joined(np.stack(path, axis=1)))
     centers = dict(zip(numbered(np.arange(len(path[-1]))).values(), path[-1], strict=True))
     caption = {"text": said, "xref": "paper", "yref": "paper", "x": 0, "y": 1, "showarrow": False}
     traces = [trails, *marks.center_marks(centers)]
     return {
         "name": name,
-        "data": [points, *traces],
+        "data": [points | {"marker": points["marker"] | {"color": color}}, *traces],
         "layout": {"annotations": [caption | {"xanchor": "left", "yanchor": "bottom"}]},
     }
 

@@ -3,26 +3,15 @@
 import math
 import re
 import textwrap
-import unicodedata
+
+from covey.explain.shorten import extent, shorten
 
 # Plotly reads tags and entities in any label, %{...} in templates, and TeX between two dollars.
-_SPECIAL = re.compile(r"<|&(?=#?\w+;)|%(?=\{)|\$(?=.*\$)")
-_ELLIPSIS = "…"
+_SPECIAL = re.compile(r"<|&(?=#?\w+;)|%(?=\{)|\$(?=.*\$)", re.DOTALL)
+_ESCAPED = re.compile(r"&#(\d+);")
 
-
-def shorten(value: object, width: int) -> str:
-    """Return one line of at most `width` letters, where an East Asian one counts as two.
-
-    The cut is in the middle, since long names that begin alike tend to differ at the end.
-    """
-    text = unicodedata.normalize("NFC", " ".join(str(value).split()))
-    shown = text[: width + 1]
-    extent = len(shown) if shown.isascii() else sum(map(_extent, shown))
-    if extent <= width:
-        return text
-    kept = (width - 1) * len(shown) // extent
-    tail = kept // 3
-    return text[: kept - tail].rstrip() + _ELLIPSIS + text[len(text) - tail :].lstrip()
+LEAST_MARKED = 10_000
+"""Smaller numbers have no thousands mark, since they may be years."""
 
 
 def label(value: object, width: int = 48) -> str:
@@ -33,8 +22,13 @@ def label(value: object, width: int = 48) -> str:
 def wrapped(value: object, width: int, lines: int = 2) -> str:
     """Return a `label` that runs over a few lines."""
     text = shorten(value, width * lines - width // 4)
-    per_line = max(width * len(text) // max(sum(map(_extent, text)), 1), 1)
-    return "<br>".join(map(_escape, textwrap.wrap(text, per_line)))
+    per_line = max(width * len(text) // max(extent(text), 1), 1)
+    return _escape(textwrap.fill(text, per_line)).replace("\n", "<br>")
+
+
+def as_typed(text: str) -> str:
+    """Undo a label's escapes. `html.unescape` would also turn "a&notes" into "a¬es"."""
+    return _ESCAPED.sub(lambda found: chr(int(found[1])), text)
 
 
 def number(value: float, digits: int = 3) -> str:
@@ -47,7 +41,7 @@ def number(value: float, digits: int = 3) -> str:
     """
     if not math.isfinite(value):
         return ""
-    marks = "," if abs(value) >= 10_000 else ""
+    marks = "," if abs(value) >= LEAST_MARKED else ""
     is_whole = 10 ** (digits - 1) <= abs(value) < 1e15
     return f"{value:{marks}.0f}" if is_whole else f"{value:{marks}.{digits}g}"
 
@@ -63,7 +57,3 @@ def percent(share: float) -> str:
 
 def _escape(text: str) -> str:
     return _SPECIAL.sub(lambda found: f"&#{ord(found[0])};", text)
-
-
-def _extent(letter: str) -> int:
-    return 2 if unicodedata.east_asian_width(letter) in "WF" else 1

@@ -14,7 +14,7 @@ from covey.plot.chart import Chart, sentences
 from covey.plot.geometry import joined
 from covey.plot.inputs import fitted_with, numbered
 from covey.plot.marks import MOST_POINTS
-from covey.plot.subject import UNLABELED, Cluster
+from covey.plot.subject import UNLABELED, Cluster, spell_rows
 from covey.plot.text import label
 from covey.plot.theme import MUTED, Part, translucent
 from covey.table.wording import counted
@@ -164,8 +164,7 @@ def _leaves(tree: _Tree, first_drawn: int) -> list[int]:
 
 def _leaf_name(tree: _Tree, node: int) -> str:
     if node < tree.n_rows and tree.names is not None:
-        name = tree.names[node]
-        return label(f"Row {name}" if tree.names.dtype.kind in "iu" else name, 26)
+        return label(spell_rows(tree.names[[node]])[0], 26)
     return f"({counted(tree.size(node), 'row')})"
 
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from covey.explain.profile import WHOLE_TABLE
 from covey.explain.variables import OTHER_LEVELS
@@ -94,8 +93,9 @@ def _compared(
         is_shown = own["count"] >= subject.least_rows
         return (title, number(own["mean"]), number(overall["mean"])) if is_shown else None
     if kind == "date":
-        medians = profile.dates.loc[name]["median"]
-        return title, f"{medians[cluster]:%b %Y}", f"{medians[WHOLE_TABLE]:%b %Y}"
+        own, overall = profile.dates.loc[name]["median"].loc[[cluster, WHOLE_TABLE]]
+        # A median is one row's own value.
+        return (title, f"{own:%b %Y}", f"{overall:%b %Y}") if subject.shows_rows else None
     shares = profile.levels.loc[name]
     level = shares[cluster].idxmax() if kind == "ordered" else level
     if level == OTHER_LEVELS or level in subject.rare_levels.get(name, ()):
@@ -105,17 +105,14 @@ def _compared(
 
 
 def _typical(subject: Subject, cluster: int, telling: list[Hashable]) -> Table | None:
-    typical = subject.profile.typical
-    rows = typical[typical.index.get_level_values("cluster") == cluster].iloc[:_ROWS_SHOWN]
-    if rows.empty:
+    positions = subject.profile.typical_positions
+    positions = positions[subject.labels[positions] == cluster][:_ROWS_SHOWN]
+    if not len(positions):
         return None
     names = list(dict.fromkeys(telling + subject.features))[:_COLUMNS_SHOWN]
-    heading = subject.row_names.name
-    is_column = heading is not None and heading in rows
-    row_names = rows[heading] if is_column else pd.Series(rows.index.get_level_values("row"))
-    cells = [row_names.tolist(), *(rows[name].tolist() for name in names)]
-    unnamed = "Row, from 0" if isinstance(subject.row_names, pd.RangeIndex) else "Row"
+    columns = [subject.row_names, *(subject.table[name] for name in names)]
+    cells = [column.take(positions).tolist() for column in columns]
     return Table(
-        [str(heading or unnamed), *map(column_title, names)],
+        [str(subject.row_names.name or "row"), *map(column_title, names)],
         [list(map(cell_text, row)) for row in zip(*cells, strict=True)],
     )

@@ -1,16 +1,16 @@
 """Chooses the report's figures, and says how to read each."""
 
-import html
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from markupsafe import Markup
 
-from covey.plot import choice, columns, components, maps, profiles, quality, spreads, trees
+from covey.plot import choice, columns, components, levels, maps, profiles, quality, spreads, trees
 from covey.plot.analysis import AnalysisLike
 from covey.plot.chart import Chart
 from covey.plot.subject import Subject
+from covey.plot.text import as_typed
 from covey.plot.theme import PAPER, Part
 from covey.report.embedding import as_json, chart_data
 from covey.selection.result import Selection
@@ -45,7 +45,7 @@ class Exhibit:
     def legend(self) -> list[LegendEntry]:
         traces = self.charts[0].legend[:_MOST_LEGEND_ENTRIES]
         return [
-            LegendEntry(html.unescape(trace["name"]), _color(trace), trace.get("legendgroup", ""))
+            LegendEntry(as_typed(trace["name"]), _color(trace), trace.get("legendgroup", ""))
             for trace in traces
         ]
 
@@ -80,7 +80,7 @@ def _overview(subject: Subject) -> Iterator[Exhibit]:
     chart.title = "All columns in one picture"
     rest = "Any arrows point to higher values. Clusters that overlap here may part in other ways."
     yield Exhibit([chart], f"{marks} {rest}", wide=True)
-    if spreads.shown_clusters(subject) and not subject.profile.importance.empty:
+    if subject.shown_clusters and not subject.profile.importance.empty:
         wide = len(subject.clusters) > _MOST_NARROW
         yield Exhibit(
             [profiles.profile_heatmap(subject)],
@@ -127,7 +127,7 @@ def _maps(subject: Subject) -> Iterator[Exhibit]:
 
 
 def _columns(subject: Subject) -> Iterator[Exhibit]:
-    if not subject.n_drawable or not spreads.shown_clusters(subject):
+    if not subject.n_drawable or not subject.shown_clusters:
         return
     profiled = subject.profile.importance.index
     if numbers := subject.ranked(profiled, ("number",)):
@@ -142,7 +142,7 @@ def _columns(subject: Subject) -> Iterator[Exhibit]:
         )
     if subject.ranked(profiled, ("category", "ordered")):
         yield Exhibit(
-            [spreads.level_shares(subject)],
+            [levels.level_shares(subject)],
             "Read down a cluster: each bar is the share of its rows at that level.",
             wide=True,
             title="Categories, cluster by cluster",

@@ -6,12 +6,13 @@ from typing import Any
 import numpy as np
 
 from covey.arrays import Floats
+from covey.explain.shorten import shorten
 from covey.plot import marks
 from covey.plot.axes import Axis, column_title, rounded
 from covey.plot.chart import Chart, sentences
 from covey.plot.points import choose_axes
 from covey.plot.subject import Sample, Subject
-from covey.plot.text import label, shorten
+from covey.plot.text import label
 from covey.plot.theme import Part, translucent
 from covey.report.embedding import chart_data
 from covey.table.roles import FEATURE_KINDS

@@ -2,15 +2,16 @@
 
 from functools import cache
 from importlib.metadata import version
-from importlib.resources import files
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
+from plotly.offline import get_plotlyjs
 
+from covey.explain.shorten import shorten
 from covey.plot.analysis import AnalysisLike
 from covey.plot.axes import column_title
 from covey.plot.inputs import subject_of
-from covey.plot.text import number, percent, shorten
+from covey.plot.text import number, percent
 from covey.plot.theme import TEMPLATE, ink_on
 from covey.report.cards import MOST_CARDS, make_cards
 from covey.report.embedding import as_json
@@ -31,9 +32,9 @@ def render(analysis: AnalysisLike, include_rows: bool = True) -> str:
     subject = subject_of(analysis)
     if not include_rows:
         subject = without_individuals(analysis, subject)
-    library = (files("plotly") / "package_data" / "plotly.min.js").read_bytes()
+    library = get_plotlyjs()
     explorer = as_json(make_explorer(subject))
-    room = LARGEST_PAGE - _ROOM_FOR_TEXT - len(library) - len(explorer.encode())
+    room = LARGEST_PAGE - _ROOM_FOR_TEXT - len(library.encode()) - len(explorer.encode())
     notes = list(analysis.notes if include_rows else analysis.general_notes)
     page = _environment().get_template("page.html")
     return page.render(
@@ -50,7 +51,7 @@ def render(analysis: AnalysisLike, include_rows: bool = True) -> str:
         notes=notes[:_MOST_NOTES],
         n_notes=len(analysis.notes),
         theme=as_json(TEMPLATE),
-        library=Markup(library.decode()),
+        library=Markup(library),
         version=version("covey"),
     )
 

@@ -1,5 +1,6 @@
 """What a report without individual rows must not show."""
 
+import unicodedata
 from collections.abc import Hashable
 from dataclasses import replace
 from typing import Any
@@ -12,7 +13,7 @@ from covey.plot.subject import Subject
 LEAST_ROWS = 5
 """Nothing that shows a column's values stands for fewer rows than this."""
 
-_LETTERS_MATCHED = 20
+_LETTERS_MATCHED = 10  # A name that is cut short keeps at least this many of its first.
 _SHORT_LEVEL = 3
 
 
@@ -35,8 +36,10 @@ def quotes_rare_level(subject: Subject, text: str) -> bool:
     folded = _fold(text)
     # A short level, such as 3, is in many texts by chance, so its column must be there too.
     return any(
-        _fold(level)[:_LETTERS_MATCHED] in folded
-        and (len(str(level)) > _SHORT_LEVEL or _fold(name).partition(" ")[0] in folded)
+        _fold(level)[:_LETTERS_MATCHED].rstrip() in folded
+        and (
+            len(str(level)) > _SHORT_LEVEL or _fold(name)[:_LETTERS_MATCHED].split(" ")[0] in folded
+        )
         for name, levels in subject.rare_levels.items()
         for level in levels
     )
@@ -51,4 +54,5 @@ def safe_code(analysis: AnalysisLike, subject: Subject) -> str:
 
 
 def _fold(value: object) -> str:
-    return " ".join(str(value).casefold().replace("_", " ").split())
+    text = unicodedata.normalize("NFC", str(value))
+    return " ".join(text.casefold().replace("_", " ").split())

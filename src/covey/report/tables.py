@@ -6,12 +6,12 @@ from typing import Any
 
 import pandas as pd
 
+from covey.explain.shorten import shorten
 from covey.plot.analysis import AnalysisLike
 from covey.plot.axes import column_title
 from covey.plot.choice import index_title
-from covey.plot.spreads import shown_clusters
 from covey.plot.subject import Subject
-from covey.plot.text import number, percent, shorten
+from covey.plot.text import number, percent
 from covey.selection.result import Selection
 
 _MOST_COLUMNS = 500
@@ -41,7 +41,7 @@ def center_table(analysis: AnalysisLike, subject: Subject) -> Table | None:
     """List the centres, unless rows must not appear: a medoid or a prototype can be one."""
     if not subject.shows_rows:
         return None
-    clusters, centers = shown_clusters(subject), analysis.centers
+    clusters, centers = subject.shown_clusters, analysis.centers
     shown = centers.loc[[cluster.number for cluster in clusters]].iloc[:, :_MOST_CENTER_ROWS]
     rows = [
         [shorten(column_title(name), 80), *(cell_text(value, 4) for value in cells.tolist())]

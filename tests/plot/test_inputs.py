@@ -1,0 +1,18 @@
+import pandas as pd
+
+from covey import plot
+from covey.plot.theme import NO_CLUSTER, cluster_color
+from tests.reference import EXAMPLE_DATA
+
+
+def test_labels_follow_the_index_and_blanks_are_grey():
+    table = pd.DataFrame({"x": [1.5, 2.5, 9.5], "y": [1.5, 3.5, 8.5]}, index=[*"abc"])
+    figure = plot.scatter(table, pd.Series({"c": 1, "b": None, "a": 0}))
+    traces = [trace for trace in figure.data if trace.showlegend]
+    expected = [("a", cluster_color(0)), ("c", cluster_color(1)), ("b", NO_CLUSTER)]
+    assert [(trace.text[0], trace.marker.color) for trace in traces] == expected
+
+
+def test_a_row_is_named_by_its_line_in_a_file_and_by_its_label_in_memory(iris):
+    assert plot.scatter(EXAMPLE_DATA / "iris.csv").data[0].text[0] == "line 2"
+    assert plot.scatter(iris[7:]).data[0].text[0] == "row 7"

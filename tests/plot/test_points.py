@@ -1,0 +1,33 @@
+import pandas as pd
+from numpy.testing import assert_allclose
+
+import covey
+from covey import plot
+from covey.plot.theme import cluster_color
+from tests.reference import EXAMPLE_DATA
+
+
+def test_a_scatter_shows_the_rows_in_their_own_units_and_names_them():
+    table = pd.read_csv(EXAMPLE_DATA / "utilities.csv")
+    (trace,) = plot.scatter(table, x="Sales", y="Fuel_Cost").data
+    assert_allclose([trace.x, trace.y], table[["Sales", "Fuel_Cost"]].T)
+    assert list(trace.text) == table["Company"].tolist()
+
+
+def test_centres_are_in_the_units_shown_even_if_the_fit_was_scaled(iris):
+    numbers = iris.iloc[:, :4]
+    fitted = covey.KMeans(3, random_state=0).fit(covey.Scaler().fit_transform(numbers))
+    centers = [(t.x[0], t.y[0]) for t in plot.scatter(iris, fitted).data if not t.showlegend]
+    assert_allclose(centers, numbers.iloc[:, :2].groupby(fitted.labels_).mean(), atol=1e-3)
+
+
+def test_a_new_row_is_joined_to_its_nearest_centre():
+    table = {"x": [0, 2, 10, 12.5], "y": [0, 2, 10, 12.5]}
+    *_, line, star = plot.scatter(table, [0, 0, 1, 1], new_row={"x": 9, "y": 8}).data
+    assert_allclose([line.x, line.y], [[9, 11.25], [8, 11.25]])
+    assert star.marker.color == cluster_color(1)
+
+
+def test_facets_share_out_the_rows(iris):
+    figure = plot.scatter(iris, facet="Species")
+    assert [(t.xaxis, len(t.x)) for t in figure.data] == [("x", 50), ("x2", 50), ("x3", 50)]
