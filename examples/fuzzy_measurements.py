@@ -20,5 +20,11 @@ print(f"ppclust's MAD: {first.summary()['Mean absolute change'] * table.shape[1]
 # Another start can end in a worse optimum, so try several and keep the best.
 print(f"Objective from another start: {second.objective_:.7g}")
 best = covey.FuzzyCMeans(5, m=2, n_init=5, random_state=0).fit(table)
-print(best.summary()["Starts"])
-print(f"Best of five starts: {best.objective_:.7g}")
+summary = best.summary()
+print(summary["Starts"], f"Best of five starts: {best.objective_:.7g}", sep="\n")
+
+# How far the centres moved in the best start. R measures from the last start's centres instead.
+for heading in "Initial centres", "Change in the centres":
+    print(f"\nBest start: {heading}\n{summary[heading].to_string(float_format='{:.7g}'.format)}")
+for heading in "RMSD of the centres", "Mean absolute change":
+    print(f"Best start: {heading} {summary[heading]:.7g}")

@@ -15,9 +15,17 @@ fit = covey.FuzzyCMeans(3, m=2, init=start).fit(table)
 print(fit.summary(), end="\n\n")
 print(f"ppclust's MAD: {fit.summary()['Mean absolute change'] * table.shape[1] ** 2:.7g}")
 
+# Five starts show whether that is the best optimum, and how far the best start's centres moved.
+summary = covey.FuzzyCMeans(3, m=2, n_init=5, random_state=0).fit(table).summary()
+print(summary["Starts"])
+for heading in "Initial centres", "Change in the centres":
+    print(f"\nBest start: {heading}\n{summary[heading].to_string(float_format='{:.7g}'.format)}")
+for heading in "RMSD of the centres", "Mean absolute change":
+    print(f"Best start: {heading} {summary[heading]:.7g}")
+
 # Crisp clusters have a low partition entropy (pe) and Xie-Beni (xb), and high pc, mpc and sil_f.
 indices = covey.metrics.fuzzy_indices(table, fit.memberships_, fit.cluster_centers_, fit.m_)
-print(indices.to_string(float_format="{:.7g}".format))
+print("", indices.to_string(float_format="{:.7g}".format), sep="\n")
 
 figures = {
     "pairs": covey.plot.pairs(table, fit),

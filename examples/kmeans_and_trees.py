@@ -20,7 +20,7 @@ covey.plot.kmeans_steps(four, by_hand).write_html("kmeans-steps.html")
 
 fit = covey.KMeans(2, init=[[1, 1], [5, 5]], algorithm="hartigan").fit(six)
 new = six.iloc[:1] * 0 + 2
-print(fit.summary(), end="\n\n")
+print(fit.summary(), f"Labels {fit.labels_}", sep="\n\n")
 print(f"The point (2, 2) is at {fit.transform(new)[0]}, so it joins cluster {fit.predict(new)[0]}.")
 
 # Unscaled, the column with the largest numbers decides the distances almost alone.

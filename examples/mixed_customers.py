@@ -17,15 +17,20 @@ def fit(rows, k):
     return model, covey.metrics.silhouette_score(rows, model.labels_, metric=model.distance_)
 
 
+# A prototype is the mean of each number and the commonest level of each category.
+four = [[30, 77, "Male"], [35, 80, "Female"], [27, 55, "Male"], [41, 85, "Male"]]
+print(f"The prototype of four customers:\n{covey.KPrototypes(1).fit(four).prototypes_}\n")
+
 # An estimator clusters whatever it is given, the identifier included.
 model, _ = fit(table, 3)
 print(model.summary(), end="\n\n")
-for k in range(2, 7):
-    print(f"k={k}: silhouette {fit(table, k)[1]:.7g}")
+print(*(f"k={k}: silhouette {fit(table, k)[1]:.7g}" for k in range(2, 7)), sep="\n")
 
 # Left in the table, an earlier answer flatters the score.
-again, silhouette = fit(table.assign(answer=model.labels_.astype(str)), 3)
-print(f"With its own answer as a column: gamma {again.gamma_:.7g}, silhouette {silhouette:.7g}")
+for k in 3, 4:
+    again, score = fit(table.assign(answer=model.labels_.astype(str)), k)
+    print(f"\nk={k}, with the answer as a column: gamma {again.gamma_:.7g}, silhouette {score:.7g}")
+    print(again.summary()["Clusters"])
 
 x, y, z = table.select_dtypes("number").columns[1:4]
 facet = table.select_dtypes(exclude="number").columns[0]

@@ -1,3 +1,5 @@
+import contextlib
+import io
 import re
 import runpy
 import sys
@@ -5,93 +7,85 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
+from numpy.testing import assert_allclose
 
 from examples.data.make_customers import make_customers
 from tests.reference import EXAMPLE_DATA, PROJECT, cases, data_path
 
-# For each tutorial: its original table, and the figures that it prints from each of R's cases.
-FUZZY = "objective sizes dunn_coefficient dunn_normalized within_ss between_percent rmsd mad"
-KMEANS = "centers sizes within_ss between_percent"
-ROUNDED = {"height": 5e-5, "first_scaled_money": 5e-4}
+# Each tutorial's original table, and how the names of R's cases for it begin.
 TUTORIALS = {
-    "fuzzy_measurements": (
-        "winequality-red.csv",
-        {
-            "wine-fcm": f"{FUZZY} center_squared_distances",
-            "wine-fcm-local-optimum": "objective",
-            "wine-correlation": "pearson",
-        },
-    ),
-    "fuzzy_validity": (
-        "anemia.csv",
-        {"anemia-fcm": f"{FUZZY} pe pc mpc sil_f", "anemia-summary": "quantiles mean pearson"},
-    ),
-    "kmeans_and_trees": (
-        "utilities.csv",
-        {
-            "abcd-kmeans": KMEANS,
-            "abcd-kmeans-trace": "distances centers sse",
-            "abcdef-kmeans": f"{KMEANS} new_point_distances",
-            "abcd-distances": "condensed",
-            "abcdef-distances": "condensed",
-            "abcdef-distances-z": "condensed",
-            "utilities-distances": "shown",
-            "utilities-distances-z": "shown",
-            "abcdef-z-single": "height",
-            "utilities-z-average": "height",
-        },
-    ),
-    "mixed_customers": (
-        "mall-customers.csv",
-        {
-            "mall-kproto": "lambda sizes numeric_centers summary_age gender_shares silhouette",
-            "mall-kproto-validation-3": "lambda silhouette",
-        },
-    ),
-    "segments_and_map": (
-        "customers.tsv",
-        {
-            "customers-kmeans-4": f"{KMEANS} total_ss between_ss",
-            "customers-kmeans-3": KMEANS,
-            "customers-scale": "mean sd first_scaled_money",
-        },
-    ),
+    "fuzzy_measurements": ("winequality-red.csv", ("wine",)),
+    "fuzzy_validity": ("anemia.csv", ("anemia",)),
+    "kmeans_and_trees": ("utilities.csv", ("abcd", "utilities")),
+    "mixed_customers": ("mall-customers.csv", ("mall", "prototype")),
+    "segments_and_map": ("customers.tsv", ("customers",)),
 }
+COMPARED = "fcm", "describe", "kmeans", "kmeans_trace", "dist", "hclust", "kproto"
+ROUNDED = {"height": 5e-5, "first_scaled_money": 5e-4}
 
 
-@pytest.fixture
-def run(capsys, monkeypatch, tmp_path):
-    def run_script(name, *arguments):
-        monkeypatch.chdir(tmp_path)
-        monkeypatch.setattr(sys, "argv", [name, *map(str, arguments)])
+def run(name, folder, *arguments):
+    argv, out = [name, *map(str, arguments)], io.StringIO()
+    with pytest.MonkeyPatch.context() as patch, contextlib.redirect_stdout(out):
+        patch.chdir(folder)
+        patch.setattr(sys, "argv", argv)
         runpy.run_path(str(PROJECT / "examples" / f"{name}.py"))
-        return capsys.readouterr().out
+    return out.getvalue()
 
-    return run_script
+
+def numbers_in(text):
+    return np.array(re.findall(r"-?\d+\.?\d*(?:e[-+]\d+)?", text), dtype=float)
+
+
+@pytest.fixture(scope="module")
+def printed_for(tmp_path_factory):
+    """Give what a case's tutorial prints on its original table."""
+    texts = {}
+
+    def text_of(case):
+        (name,) = [name for name, (_, ids) in TUTORIALS.items() if case["id"].startswith(ids)]
+        if name not in texts:
+            texts[name] = run(name, tmp_path_factory.mktemp(name), data_path(TUTORIALS[name][0]))
+        return texts[name]
+
+    return text_of
 
 
 @pytest.mark.parametrize("name", TUTORIALS)
-def test_a_tutorial_runs_on_the_projects_own_data(run, name, tmp_path):
-    assert "clusters" in run(name)
+def test_a_tutorial_runs_on_the_projects_own_data(name, tmp_path):
+    assert "clusters" in run(name, tmp_path)
     assert list(tmp_path.glob("*.html"))
 
 
-@pytest.mark.parametrize("name", TUTORIALS)
-def test_a_tutorial_prints_the_figures_of_its_r_original(run, name):
-    file, wanted = TUTORIALS[name]
-    text = run(name, data_path(file))
-    printed = np.array(re.findall(r"-?\d+\.?\d*(?:e[-+]\d+)?", text), dtype=float)
-    methods = "fcm", "describe", "kmeans", "kmeans_trace", "dist", "hclust", "kproto"
-    found = {case.id: case.values[0] for case in cases("tutorials", *methods)}
-    for case, keys in wanted.items():
-        expected = found[case]["expected"] | found[case].get("published", {})
-        for key in keys.split():
-            for value in np.ravel(expected[key]):
-                assert np.isclose(printed, value, rtol=1e-6, atol=ROUNDED.get(key, 1e-6)).any(), (
-                    case,
-                    key,
-                    value,
-                )
+@pytest.mark.parametrize("case", cases("tutorials", *COMPARED))
+def test_a_tutorial_prints_every_figure_that_its_r_original_does(case, printed_for):
+    text, expected = printed_for(case), case["expected"] | case.get("published", {})
+    printed = numbers_in(text)
+    for key in set(case.get("printed", ["height"])) - {"iterations", "labels"}:
+        for value in np.ravel(expected[key]):
+            is_close = np.isclose(printed, value, rtol=1e-6, atol=ROUNDED.get(key, 1e-6))
+            assert is_close.any(), (key, value)
+    if "labels" in case.get("printed", ()):
+        assert f"Labels {pd.factorize(np.array(expected['labels']))[0]}" in text
+
+
+@pytest.mark.parametrize("case", cases("tutorials", "fcm_center_shift"))
+def test_the_shift_of_five_starts_leads_from_the_best_start_to_rs_centres(case, printed_for):
+    _, initial, change, rmsd, mean_change = printed_for(case).split("Best start: ")
+    expected = np.array(case["params"]["centers"])
+    initial, change = (
+        numbers_in(table.partition("\ncluster")[2]).reshape(len(expected), -1)[:, 1:]
+        for table in (initial, change)
+    )
+    assert_allclose(np.sort(initial + change, axis=0), np.sort(expected, axis=0), rtol=1e-4)
+    assert_allclose(numbers_in(rmsd), np.sqrt(np.sum(change**2) / len(change)), rtol=1e-5)
+    assert_allclose(numbers_in(mean_change)[0], np.abs(change).mean(), rtol=1e-5)
+
+
+@pytest.mark.parametrize("case", cases("tutorials", "kproto_prototype"))
+def test_the_prototype_of_four_customers_is_the_one_worked_by_hand(case, tmp_path):
+    line = " +".join(map(str, case["expected"]["prototype"]))
+    assert re.search(line, run("mixed_customers", tmp_path))
 
 
 def test_the_example_table_is_what_its_script_makes():
