@@ -13,7 +13,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.metrics import adjusted_rand_score
 
 import covey
-from covey.table.parts import find_parts
+from covey.table.parts import TextPart, find_parts
 from covey.workflow.distributed import cluster as clusters
 from covey.workflow.distributed import sample as sampling
 from covey.workflow.distributed.analyze import analyze_parts
@@ -65,7 +65,7 @@ def test_a_folder_is_analysed_on_a_real_cluster(covey_command, table, cluster, m
 
 def test_scaling_centres_and_profile_use_every_row(table, tmp_path):
     parts = find_parts("parts")
-    with clusters.connected(None, 0, 1):
+    with clusters.connected(None, parts, 1):
         sample = sampling.draw_sample(parts, 0)
         spread_out = analyze_parts(parts, sample, Settings(k=3), tmp_path)
     whole = covey.analyze(table, k=3)
@@ -90,6 +90,19 @@ def test_a_glob_of_csv_files_gets_one_schema_and_predict_agrees(covey_command, t
         labeled = pd.read_parquet(folder)
         assert_array_equal(labeled["cluster"], GROUPS)
         assert_array_equal(labeled["note"], table["note"])
+
+
+def test_months_that_drift_are_labelled_together_and_lose_no_column(covey_command, table):
+    covey.analyze(table, k=3).model.save("model.json")
+    table[:1000].to_csv("m1.csv", index=False)
+    table[:0].to_csv("m2.csv", index=False)
+    table[1000:2000].assign(shop="Ely").to_csv("m3.csv", index=False)
+    table[2000:].drop(columns="serial").to_csv("m4.csv", index=False)
+    done = covey_command("predict", "model.json", "m?.csv", "-o", "new.parquet")
+    assert done.out.startswith("Labelled 3,000 rows")
+    labeled = pd.read_parquet("new.parquet")
+    assert_array_equal(labeled["cluster"], GROUPS)
+    assert labeled[["serial", "shop"]].count().tolist() == [2000, 1000]
 
 
 def test_folders_named_key_equals_value_give_a_column(covey_command, table):
@@ -180,7 +193,7 @@ def test_a_local_cluster_listens_on_loopback_only_and_stops(n_cells):
         }
 
     before = listening()
-    with clusters.connected(None, n_cells, 1):
+    with clusters.connected(None, [TextPart(Path(), n_cells)], 1):
         assert distributed.default_client().submit(sum, [1, 2]).result() == 3
         assert {address.ip for address in listening() - before} == {"127.0.0.1"}
     assert listening() <= before

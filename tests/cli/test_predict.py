@@ -29,9 +29,30 @@ def test_one_row_from_standard_input_with_an_unseen_level(predict, monkeypatch):
 
 
 def test_a_file_is_replaced_only_on_request(predict):
-    assert predict("table.csv", "-o", "new.xlsx").out == "Labelled 120 rows. Wrote new.xlsx\n"
+    assert predict("table.csv", "-o", "new.xlsx").status == 0
     assert predict("table.csv", "-o", "new.xlsx").status == 2
     assert predict("table.csv", "-o", "new.xlsx", "--overwrite").status == 0
+
+
+def test_the_summary_counts_each_cluster_and_the_rows_that_need_a_look(predict):
+    table = mixed()[0][:30]
+    table.loc[0, "x"], table.loc[1, "city":] = 1e9, None
+    table.to_csv("month.csv", index=False)
+    lines = predict("month.csv", "-o", Path("scored", "month.csv")).out.splitlines()
+    assert lines[0].startswith("Labelled 29 of 30 rows, and flagged 1 outlier. Wrote scored")
+    sizes = pd.read_csv("scored/month.csv")["cluster"].value_counts().sort_index()
+    assert [int(line.split()[1]) for line in lines[-3:]] == sizes.tolist()
+
+
+def test_a_month_with_no_rows_gives_a_table_with_no_rows(predict):
+    mixed()[0][:0].to_csv("month.csv", index=False)
+    done = predict("month.csv", "-o", "scored.csv")
+    assert (done.status, done.out) == (0, "Labelled 0 rows. Wrote scored.csv\n")
+    assert list(pd.read_csv("scored.csv"))[-4:-2] == ["cluster", "cluster_name"]
+
+
+def test_the_models_folder_will_do_for_the_model(predict, covey_command):
+    assert covey_command("predict", ".", "table.csv").out == predict("table.csv").out != ""
 
 
 @pytest.mark.parametrize("name", ["table.csv", "model.json"])

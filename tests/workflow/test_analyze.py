@@ -1,5 +1,6 @@
 import pickle
 
+import dask.dataframe as dd
 import numpy as np
 import pandas as pd
 import pytest
@@ -149,13 +150,26 @@ def test_the_callers_table_is_untouched_and_the_result_can_be_pickled():
     assert_series_equal(pickle.loads(pickle.dumps(found.model)).predict(table), found.labels)
 
 
-def test_the_code_given_to_reproduce_a_run_does_so():
-    table, _ = mixed()
-    options = {"k": range(2, 5), "ignore": ["z"], "random_state": 3}
-    found = covey.analyze(table, method=covey.FuzzyCMeans(m=1.5), **options)
-    scope = {"table": table}
-    exec(found.reproduce, scope)
-    assert_series_equal(scope["analysis"].confidence, found.confidence)
+def test_a_k_set_on_the_estimator_is_not_dropped_in_silence():
+    for method, is_noted in (covey.KMeans(5), True), (covey.KMeans(), False):
+        found = covey.analyze(numbers()[0], method=method)
+        assert found.k == 3
+        assert any("despite n_clusters" in note for note in found.notes) is is_noted
+
+
+def test_a_dask_table_is_refused_with_the_ways_to_go_on():
+    with pytest.raises(covey.CoveyError, match=r"sample.*predict.*covey analyze"):
+        covey.analyze(dd.from_pandas(numbers()[0]))
+
+
+def test_a_row_has_the_same_name_in_notes_and_figures(tmp_path):
+    table, _ = numbers()
+    table.loc[7, "x"] = 1e9
+    table.to_csv(tmp_path / "table.csv", index=False)
+    for data, word, number in (table, "row", 7), (tmp_path / "table.csv", "line", 9):
+        found = covey.analyze(data, k=3)
+        assert f"in {word} {number}." in " ".join(found.notes)
+        assert found.row_names[7] == number
 
 
 def test_the_summary_shows_as_text_and_keeps_markup_as_text_in_a_notebook():
@@ -187,7 +201,7 @@ def test_lost_decimal_points_are_named_and_leave_the_clusters_nearly_as_they_wer
     damaged.loc[rows, "alcohol"] = 956666666666667
     found = covey.analyze(damaged, k=3)
     assert found.outliers[rows].all()
-    assert "956666666666667 in row 143" in " ".join(found.notes)
+    assert "956666666666667 in row 142" in " ".join(found.notes)
     assert agreement(found.labels, covey.analyze(sound, k=3).labels.astype(int)) > 0.9
 
 

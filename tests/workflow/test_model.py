@@ -1,3 +1,6 @@
+import warnings
+
+import dask.dataframe as dd
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,8 +10,6 @@ from pandas.testing import assert_frame_equal
 import covey
 from covey.methods.registry import METHODS
 from tests.workflow.tables import mixed, numbers
-
-pytestmark = pytest.mark.filterwarnings("ignore:Found .* blank cell")
 
 
 @pytest.fixture(scope="module", params=METHODS)
@@ -83,6 +84,40 @@ def test_new_rows_are_read_from_a_messy_file(fitted, tmp_path):
     table, analysis, loaded = fitted
     table.to_csv(tmp_path / "new.csv", sep=";", decimal=",", index=False, encoding="utf-16")
     assert loaded.predict(tmp_path / "new.csv").equals(analysis.labels)
+
+
+def test_ordinary_blanks_are_noted_without_a_warning(fitted):
+    table, _, loaded = fitted
+    with warnings.catch_warnings(action="error"):
+        labels = loaded.predict(table)
+    assert "blank cells" in " ".join(labels.attrs["notes"])
+
+
+@pytest.mark.parametrize(("cell", "message"), [(None, "Every cell is blank"), ("ten", "'ten'")])
+def test_a_column_that_has_lost_its_numbers_raises_a_warning(fitted, cell, message):
+    table, _, loaded = fitted
+    with pytest.warns(UserWarning, match=message):
+        loaded.predict(table.assign(x=cell))
+
+
+def test_no_rows_give_no_results_in_the_usual_form(fitted):
+    table, _, loaded = fitted
+    assert_frame_equal(loaded.assign(table[:0]), loaded.assign(table)[:0])
+
+
+def test_one_record_is_one_row(fitted):
+    table, analysis, loaded = fitted
+    assert loaded.predict(table.loc[7]).equals(analysis.labels[[7]])
+    assert loaded.predict(table.loc[7].to_dict()).item() == analysis.labels[7]
+
+
+def test_a_dask_table_is_labelled_lazily_as_it_is_in_memory(fitted):
+    table, _, loaded = fitted
+    lazy = dd.from_pandas(table, chunksize=40).query("index < 40 or index >= 80")
+    assert_frame_equal(loaded.assign(lazy).compute(), loaded.assign(lazy.compute()))
+    assert loaded.predict(lazy).npartitions == 3
+    with pytest.raises(covey.CoveyError, match="'city'"):
+        loaded.predict(lazy.drop(columns="city"))
 
 
 def test_columns_without_names_survive_saving(tmp_path):

@@ -1,18 +1,18 @@
 """``covey choose-k``."""
 
-from types import SimpleNamespace
 from typing import Any
 
 from covey.cli.compiling import explaining_compilation
 from covey.cli.inputs import read_input, read_settings
 from covey.cli.layout import records, show_table
+from covey.cli.options import ChooseK
 from covey.cli.terminal import say, show_json, tell
 from covey.compute.progress import stage
 from covey.selection.result import Selection
 from covey.workflow.plan import make_plan
 
 
-def run(given: SimpleNamespace) -> None:
+def run(given: ChooseK) -> None:
     with stage("Analysing"), explaining_compilation():
         source = read_input(given)
         plan = make_plan(source, read_settings(given, source))

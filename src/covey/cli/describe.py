@@ -1,6 +1,5 @@
 """``covey describe``."""
 
-from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -8,6 +7,7 @@ import pandas as pd
 
 from covey.cli.inputs import read_input
 from covey.cli.layout import records, show_table
+from covey.cli.options import Describe
 from covey.cli.parsing import parse_roles
 from covey.cli.terminal import say, show, show_json, tell
 from covey.explain.describe import Description, describe
@@ -17,7 +17,7 @@ _MOST_IN_MATRIX = 8
 _PAIRS_SHOWN = 15
 
 
-def run(given: SimpleNamespace) -> None:
+def run(given: Describe) -> None:
     source = read_input(given)
     found = describe(source, given.correlation, roles=parse_roles(given.role, source.table.columns))
     tell("Note", found.notes)

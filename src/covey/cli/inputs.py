@@ -1,10 +1,10 @@
 """The table and the settings that a command's options describe."""
 
 from pathlib import Path
-from types import SimpleNamespace
 from typing import Any
 
 from covey.cli import parsing
+from covey.cli.options import Analyze, Clustering, Predict, Reading
 from covey.errors import CoveyError
 from covey.table.parts import comes_in_parts
 from covey.table.read import read_source
@@ -13,8 +13,13 @@ from covey.table.typed import Expected
 from covey.workflow.settings import Settings
 
 
-def read_input(given: SimpleNamespace, expected: Expected | None = None) -> Source:
-    if is_in_parts(given) and not Path(given.file).expanduser().is_file():
+def is_for_dask(given: Analyze | Predict) -> bool:
+    """Tell whether the table is one for Dask, rather than for this process's memory."""
+    return bool(given.scheduler) or comes_in_parts(given.file)
+
+
+def read_input(given: Reading, expected: Expected | None = None) -> Source:
+    if not Path(given.file).expanduser().is_file() and comes_in_parts(given.file):
         raise CoveyError(
             f"{given.file} is a folder or a pattern, but this command reads one file. "
             "Name one of the table's files."
@@ -22,12 +27,7 @@ def read_input(given: SimpleNamespace, expected: Expected | None = None) -> Sour
     return read_source(given.file, **read_options(given), expected=expected)
 
 
-def is_in_parts(given: SimpleNamespace) -> bool:
-    """Tell whether the table is one for Dask, rather than for this process's memory."""
-    return bool(getattr(given, "scheduler", None)) or comes_in_parts(given.file)
-
-
-def read_options(given: SimpleNamespace) -> dict[str, Any]:
+def read_options(given: Reading) -> dict[str, Any]:
     return {
         "sheet": given.sheet,
         "sep": given.sep,
@@ -38,7 +38,7 @@ def read_options(given: SimpleNamespace) -> dict[str, Any]:
     }
 
 
-def read_settings(given: SimpleNamespace, source: Source) -> Settings:
+def read_settings(given: Clustering, source: Source) -> Settings:
     columns = source.table.columns
     return Settings(
         k=parsing.parse_k(given.k),
@@ -47,7 +47,7 @@ def read_settings(given: SimpleNamespace, source: Source) -> Settings:
         ignore=parsing.parse_columns(given.ignore, columns),
         roles=parsing.parse_roles(given.role, columns),
         column_weights=parsing.parse_weights(given.column_weight, columns),
-        sample_weight=given.row_weight,
+        sample_weight=given.row_weight and parsing.column_named(given.row_weight, columns),
         scale=given.scale,
         log=parsing.parse_columns(given.log, columns),
         random_state=given.seed,

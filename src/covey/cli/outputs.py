@@ -8,11 +8,6 @@ from covey.errors import CoveyError
 from covey.table.files import FilePath, check_not_input, replacing
 
 
-def default_folder(file: Path | None) -> Path:
-    stem = "stdin" if file is None else Path(file.name.removesuffix(".gz")).stem
-    return Path(f"{stem}-clusters")
-
-
 def check_free(paths: Iterable[Path], inputs: list[FilePath | None], *, overwrite: bool) -> None:
     """Refuse to replace an input, or an earlier result unless told to."""
     paths = list(paths)

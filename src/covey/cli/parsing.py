@@ -23,7 +23,7 @@ def parse_k(text: str) -> int | range | str:
     raise CoveyError(f"-k is {text!r}, but it must be a number, a range such as 3-8, or auto.")
 
 
-def parse_header(text: str | None) -> Any:
+def parse_header(text: str | None) -> int | str | None:
     if text is None:
         return "auto"
     if text.lower() == "none":

@@ -6,7 +6,7 @@ import shutil
 import sys
 import textwrap
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, TextIO
 
 import typer
 
@@ -31,16 +31,18 @@ def show_json(document: Any) -> None:
 
 def tell(label: str, sentences: Iterable[str]) -> None:
     """Print notes or an error on standard error."""
+    lead = f"{label}: "
+    over_progress = "\r" if sys.stderr.isatty() else ""
     for sentence in sentences:
-        lead = f"{label}: "
-        typer.echo(inert(_wrap(sentence, lead, " " * len(lead), sys.stderr)), err=True)
+        text = inert(_wrap(sentence, lead, " " * len(lead), sys.stderr))
+        typer.echo(over_progress + text, err=True)
 
 
 def _width() -> int:
     return min(max(shutil.get_terminal_size((_WIDEST, 0)).columns, 40), _WIDEST)
 
 
-def _wrap(sentence: str, first: str, others: str, stream: Any) -> str:
+def _wrap(sentence: str, first: str, others: str, stream: TextIO) -> str:
     """Wrap for a screen only: in a log, one line for each sentence is easier to search."""
     sentence = sentence.replace("\n", " ")
     if not stream.isatty():

@@ -1,9 +1,10 @@
 """The average row of each cluster, whatever method found the clusters."""
 
 import numpy as np
+from scipy.sparse import csc_array
 
 from covey.arrays import Floats, Ints, sum_by
-from covey.table.matrix import Column, Matrix
+from covey.table.matrix import Matrix
 
 
 def means_and_modes(matrix: Matrix, labels: Ints, weights: Floats | None, k: int) -> Floats:
@@ -11,20 +12,23 @@ def means_and_modes(matrix: Matrix, labels: Ints, weights: Floats | None, k: int
 
     Blanks and rows labelled -1 are skipped. A cluster with no value in a column gets NaN there.
     """
-    labels = labels.astype(np.intp, copy=False)
-    weights = np.ones(len(labels)) if weights is None else weights
-    averages = np.empty((k, len(matrix.columns)))
-    for j, column in enumerate(matrix.columns):
-        counted = (labels >= 0) & ~np.isnan(matrix.values[:, j])
-        cells = matrix.values[counted, j]
-        averages[:, j] = _average(column, cells, labels[counted], weights[counted], k)
+    n_rows, values = len(labels), matrix.values
+    mass = (labels >= 0) * (1.0 if weights is None else weights)
+    labels = np.maximum(labels, 0, dtype=np.intp)
+    members = csc_array((mass, labels, np.arange(n_rows + 1)), shape=(k, n_rows))
+    if matrix.has_blanks:
+        totals, sums = members @ ~np.isnan(values), members @ np.nan_to_num(values)
+    else:
+        totals, sums = members @ np.ones((n_rows, 1)), members @ values
+    averages = sums / np.where(totals > 0, totals, np.nan)
+    for j in np.flatnonzero(matrix.is_category):
+        modes = _modes(values[:, j], labels, mass, (k, len(matrix.columns[j].levels)))
+        averages[:, j] = np.where(np.isnan(averages[:, j]), np.nan, modes)
     return averages
 
 
-def _average(column: Column, cells: Floats, labels: Ints, weights: Floats, k: int) -> Floats:
-    totals = sum_by(labels, weights, k)
-    if column.kind != "category":
-        return sum_by(labels, weights * cells, k) / np.where(totals > 0, totals, np.nan)
-    width = len(column.levels)
-    counts = sum_by(labels * width + cells.astype(np.intp), weights, k * width)
-    return np.where(totals > 0, counts.reshape(k, width).argmax(axis=1), np.nan)
+def _modes(codes: Floats, labels: Ints, mass: Floats, shape: tuple[int, int]) -> Ints:
+    known = codes >= 0
+    k, n_levels = shape
+    cells = labels[known] * n_levels + codes[known].astype(np.intp)
+    return sum_by(cells, mass[known], k * n_levels).reshape(shape).argmax(axis=1)

@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 import pandas as pd
 
@@ -19,17 +19,9 @@ from covey.table.matrix import Matrix
 from covey.table.roles import Role
 from covey.table.source import Source
 from covey.table.wording import counted
-from covey.workflow.assignment import Assignment, label_series, write_results
+from covey.workflow.assignment import Assignment, Totals, label_series, write_results
 from covey.workflow.method import title
 from covey.workflow.model import Model
-
-
-class Totals(NamedTuple):
-    """Counts over every row of the input, even where `Analysis.table` is a sample of it."""
-
-    rows: int
-    outliers: int
-    unlabeled: int
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -50,6 +42,8 @@ class Analysis(Summarized):
         The typed table, with all its columns, and each column's role.
     matrix, fit_rows
         Every row as the method sees it, and the positions of those that it was fitted on.
+    totals
+        The numbers of `rows`, `outliers` and `unlabeled` rows, and the clusters' `sizes`.
     reproduce : str
         The code or the command that repeats the analysis.
     """
@@ -137,9 +131,11 @@ class Analysis(Summarized):
 
     @cached_property
     def row_names(self) -> pd.Index:
-        """The first identifier column, or else the index."""
+        """The first identifier column, or else each row's number in the file, or the index."""
         identifiers = [name for name, role in self.roles.items() if role.kind == "identifier"]
-        return pd.Index(self.table[identifiers[0]]) if identifiers else self.table.index
+        if identifiers:
+            return pd.Index(self.table[identifiers[0]])
+        return self.table.index if self.source.row_numbers is None else self.source.row_numbers
 
     @property
     def source_name(self) -> str | None:

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from covey.compute.lazy import is_lazy
 from covey.compute.progress import stage
 from covey.errors import CoveyError
 from covey.explain.profile import Profile, profile_typed
@@ -13,11 +14,11 @@ from covey.methods.base import Clusterer
 from covey.selection.fitting import Fit
 from covey.selection.result import Selection
 from covey.selection.stability import stability
-from covey.table.read import as_source
 from covey.table.source import Source
-from covey.workflow.analysis import Analysis, Totals
-from covey.workflow.assignment import Assignment, assign_rows
+from covey.workflow.analysis import Analysis
+from covey.workflow.assignment import Assignment, Totals, assign_rows
 from covey.workflow.centers import find_centers, measure_reach
+from covey.workflow.inputs import open_table
 from covey.workflow.method import title
 from covey.workflow.model import Model
 from covey.workflow.notes import result_notes
@@ -41,6 +42,7 @@ def analyze(
     log: Iterable[Hashable] | None = None,
     random_state: Any = 0,
     n_jobs: int | None = None,
+    **reading: Any,
 ) -> Analysis:
     """Find a table's clusters: how many, whether they are real, and what sets each apart.
 
@@ -73,6 +75,8 @@ def analyze(
         The seed. With None or a generator, one is drawn and kept in the model.
     n_jobs : int, optional
         The number of threads, which never changes the result. None is every core allowed.
+    **reading
+        For a path, the options of `read_table`, such as `sheet` and `decimal`.
 
     Examples
     --------
@@ -87,6 +91,12 @@ def analyze(
     2        35.0  Premium
     3        68.0    Basic
     """
+    if is_lazy(data):
+        raise CoveyError(
+            "analyze needs the table in memory. Give it a sample, such as table.sample(frac=0.01)"
+            ".compute(), and label every row with analysis.model.predict(table). To fit on every "
+            "row, save the table with to_parquet and run 'covey analyze' on that folder."
+        )
     settings = Settings(
         k=k,
         method=method,
@@ -99,9 +109,10 @@ def analyze(
         log=log,
         random_state=as_seed(random_state),
         n_jobs=n_jobs,
+        reading=reading,
     )
     with stage("Analysing"):
-        return analyze_source(as_source(data), settings)
+        return analyze_source(open_table(data, reading), settings)
 
 
 def analyze_source(source: Source, settings: Settings) -> Analysis:
@@ -138,11 +149,7 @@ def explain_selection(source: Source, plan: Plan, selection: Selection) -> Analy
         fit_rows=plan.fit_rows,
         assignment=assignment,
         outliers=pd.Series(prepared.outliers, source.table.index, name="outlier"),
-        totals=Totals(
-            rows=len(prepared.table),
-            outliers=int(prepared.outliers.sum()),
-            unlabeled=int((assignment.labels < 0).sum()),
-        ),
+        totals=Totals(len(prepared.table), int(prepared.outliers.sum()), profile.sizes.to_numpy()),
         shares=shares,
         model=model,
         profile=profile,

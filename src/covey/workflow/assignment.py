@@ -1,7 +1,7 @@
 """Where rows belong: each one's cluster, with its confidence and any memberships."""
 
 from dataclasses import dataclass, replace
-from typing import IO
+from typing import IO, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -30,6 +30,10 @@ class Assignment:
         confidence = np.where(labels == self.labels, self.confidence, 0)
         return replace(self, labels=labels, confidence=np.where(labels < 0, np.nan, confidence))
 
+    def take(self, rows: slice) -> "Assignment":
+        memberships = None if self.memberships is None else self.memberships[rows]
+        return Assignment(self.labels[rows], self.confidence[rows], memberships)
+
     def to_frame(self, names: pd.Series, outliers: Bools, index: pd.Index) -> pd.DataFrame:
         columns = {
             "cluster": label_series(self.labels, index).array,
@@ -40,6 +44,29 @@ class Assignment:
         if self.memberships is not None:
             columns |= {f"membership_{j}": column for j, column in enumerate(self.memberships.T)}
         return pd.DataFrame(columns, index, copy=False)
+
+
+class Totals(NamedTuple):
+    """Counts over every row of the input: all, those flagged, and those in each cluster."""
+
+    rows: int
+    outliers: int
+    sizes: Ints
+
+    @classmethod
+    def of(cls, results: pd.DataFrame, k: int) -> Self:
+        """Count the rows of `Assignment.to_frame`."""
+        sizes = np.bincount(results["cluster"].dropna().to_numpy(np.intp), minlength=k)
+        return cls(len(results), int(results["outlier"].sum()), sizes)
+
+    def plus(self, other: "Totals") -> "Totals":
+        return Totals(
+            self.rows + other.rows, self.outliers + other.outliers, self.sizes + other.sizes
+        )
+
+    @property
+    def unlabeled(self) -> int:
+        return self.rows - int(self.sizes.sum())
 
 
 def assign_rows(method: Clusterer | Outsider, matrix: Matrix) -> Assignment:

@@ -5,11 +5,14 @@ from typing import Any
 import numpy as np
 
 from covey.arrays import Bools, Floats, Ints
+from covey.methods.averages import means_and_modes
 from covey.methods.base import Clusterer
-from covey.table.matrix import Column, Matrix
+from covey.table.matrix import Matrix
 
 FAR = 1.5
 """A row is far at this many times the greatest distance from a fitted row to its centre."""
+
+_BLOCK_CELLS = 1 << 15
 
 
 def find_centers(
@@ -17,11 +20,10 @@ def find_centers(
 ) -> Matrix:
     """Take the method's own centres where it has them, and otherwise means and modes."""
     own = _own_centers(estimator, matrix)
-    centers = [
-        own[column.name] if column.name in own else _average(column, cells, labels, weights, k)
-        for column, cells in zip(matrix.columns, matrix.values.T, strict=True)
-    ]
-    return Matrix(np.column_stack(centers), matrix.columns)
+    lacking = [j for j, name in enumerate(matrix.names) if name not in own]
+    centers = np.column_stack([own.get(name, np.zeros(k)) for name in matrix.names])
+    centers[:, lacking] = means_and_modes(matrix.select(lacking), labels, weights, k)
+    return Matrix(centers, matrix.columns)
 
 
 def measure_reach(matrix: Matrix, centers: Matrix, labels: Ints) -> float:
@@ -32,19 +34,23 @@ def measure_reach(matrix: Matrix, centers: Matrix, labels: Ints) -> float:
 def far_rows(matrix: Matrix, centers: Matrix, labels: Ints, reach: float) -> Bools:
     """Flag the rows whose numbers put them beyond the reach of every centre."""
     far = _distances(matrix, centers, labels) > reach
-    for cluster in range(len(centers) if far.any() else 0):
-        far[far] = _distances(matrix.take(far), centers, cluster) > reach
+    for cluster in range(len(centers)):
+        if not len(rows := np.flatnonzero(far)):
+            break
+        far[rows] = _distances(matrix.take(rows), centers, np.full(len(rows), cluster)) > reach
     return far
 
 
-def _distances(matrix: Matrix, centers: Matrix, labels: Ints | int) -> Floats:
+def _distances(matrix: Matrix, centers: Matrix, labels: Ints) -> Floats:
     """Measure each row against one centre, over the numbers that both have."""
-    squares = np.zeros(len(matrix))
-    with np.errstate(over="ignore"):
-        for j, column in enumerate(matrix.columns):
-            if column.kind != "category" and column.weight:
-                gaps = matrix.values[:, j] - centers.values[:, j][labels]
-                squares += np.fmax(column.weight * gaps * gaps, 0)
+    weights = np.where(matrix.is_category, 0, matrix.column_weights)
+    squares, step = np.empty(len(matrix)), max(_BLOCK_CELLS // len(weights), 1)
+    with np.errstate(over="ignore", invalid="ignore"):
+        for start in range(0, len(matrix), step):
+            block = slice(start, start + step)
+            gaps = matrix.values[block] - centers.values.take(labels[block], axis=0)
+            gaps[np.isnan(gaps)] = 0
+            squares[block] = np.einsum("ij,ij->i", gaps * weights, gaps)
     return np.sqrt(squares)
 
 
@@ -58,15 +64,3 @@ def _own_centers(estimator: Any, matrix: Matrix) -> dict[Any, Floats]:
         for seen, values in zip(estimator.columns_, estimator.cluster_centers_.T, strict=True)
         if weights.get(seen.name)
     }
-
-
-def _average(column: Column, cells: Floats, labels: Ints, weights: Floats | None, k: int) -> Floats:
-    counted = (labels >= 0) & ~np.isnan(cells)
-    cells, labels = cells[counted], labels[counted].astype(np.intp)
-    mass = np.ones(len(cells)) if weights is None else weights[counted]
-    totals = np.bincount(labels, mass, k)
-    if column.kind != "category":
-        return np.bincount(labels, mass * cells, k) / np.where(totals > 0, totals, np.nan)
-    width = len(column.levels)
-    counts = np.bincount(labels * width + cells.astype(np.intp), mass, k * width)
-    return np.where(totals > 0, counts.reshape(k, width).argmax(axis=1), np.nan)

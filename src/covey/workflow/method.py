@@ -1,5 +1,6 @@
 """Turns `method` and `k`, as the caller gave them, into an estimator and the k to try."""
 
+import inspect
 from collections.abc import Hashable, Iterable
 from typing import Any
 
@@ -83,8 +84,15 @@ def choose_method(
         return method, None, [f"{title(method)} finds the number of clusters itself."]
     if np.ndim(starts := getattr(method, "init", "")) == 2 and method_name(method) != "som":
         return _from_given_centers(method, starts, ks, encoder)
-    note = f"k was chosen from the data, whatever the estimator's {parameter}. Set k to fix it."
-    return method, ks, [note] if ks is None else []
+    return method, ks, [] if ks is not None else _unused_k_notes(method, parameter)
+
+
+def _unused_k_notes(method: Any, parameter: str) -> list[str]:
+    own = method.get_params()[parameter]
+    declared = inspect.signature(type(method)).parameters.get(parameter)
+    if declared and own == declared.default:
+        return []
+    return [f"k was chosen from the data, despite {parameter}={own}. Set k={own} to fix it."]
 
 
 def _from_given_centers(

@@ -1,7 +1,7 @@
 """What an analysis learned, ready to label new rows."""
 
 import warnings
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,15 +9,16 @@ import numpy as np
 import pandas as pd
 
 from covey.arrays import Bools
+from covey.compute.lazy import is_lazy
 from covey.methods.base import Clusterer
 from covey.table.encoder import Encoder
 from covey.table.files import FilePath
 from covey.table.matrix import Matrix
-from covey.table.read import as_source
 from covey.table.source import Source
-from covey.table.wording import counted, listed
+from covey.table.wording import Alert, counted, listed
 from covey.workflow.assignment import assign_rows
 from covey.workflow.centers import far_rows
+from covey.workflow.inputs import open_table, record_as_row
 from covey.workflow.method import title
 from covey.workflow.outsider import Outsider
 
@@ -43,6 +44,8 @@ class Model:
     >>> model = covey.analyze({"age": [21, 24, 22, 25, 61, 66, 63]}, k=2).model
     >>> model.predict({"name": ["Ana", "Bo"], "age": [64, 23]}).tolist()
     [1, 0]
+    >>> model.predict({"age": 64}).item()
+    1
     """
 
     encoder: Encoder
@@ -56,6 +59,7 @@ class Model:
 
     @property
     def k(self) -> int:
+        """The number of clusters."""
         return len(self.names)
 
     @property
@@ -77,20 +81,22 @@ class Model:
         columns = listed(self.features)
         return f"<Model: {counted(self.k, 'cluster')} by {title(self.estimator)} on {columns}>"
 
-    def predict(self, data: Any) -> pd.Series:
-        """Return the cluster of each row of a table or a file, on the table's index.
+    def predict(self, data: Any, **reading: Any) -> pd.Series:
+        """Return the cluster of each row, on the table's index.
 
-        Columns are matched by name. A row with nothing to go on gets an empty label. Unseen levels
-        and rows far from every cluster raise a warning, and are in ``attrs["notes"]``.
+        `data` is a table, one record, or a path with any options of `read_table`. A Dask dataframe
+        gives a lazy result. Columns are matched by name, and a row with nothing to go on gets an
+        empty label. ``attrs["notes"]`` has every note. Those on something amiss, such as an unseen
+        level or a row far from every cluster, also raise a warning.
         """
-        return self._assign_and_warn(data)["cluster"]
+        return self._assign_and_warn(data, reading)["cluster"]
 
-    def assign(self, data: Any) -> pd.DataFrame:
-        """Return each row's `cluster`, `name`, `confidence`, `outlier` and memberships.
+    def assign(self, data: Any, **reading: Any) -> pd.DataFrame:
+        """Like `predict`, with each row's `cluster`, `name`, `confidence`, `outlier`, memberships.
 
         `outlier` marks a row that has an absurd value or is far from every cluster.
         """
-        return self._assign_and_warn(data)
+        return self._assign_and_warn(data, reading)
 
     def save(self, path: FilePath) -> None:
         """Write the model as JSON, whole or not at all. `covey.load` reads it back."""
@@ -102,24 +108,34 @@ class Model:
     def assign_source(self, source: Source) -> tuple[pd.DataFrame, list[str]]:
         """Do what `assign` does for a table that has been read, and return the notes apart."""
         matrix, absurd, notes = self.encoder.encode(source.table, source.name_row)
-        assignment = assign_rows(self.method, matrix)
+        # Methods refuse a table of no rows, so there the centres show the results' form.
+        placed = matrix if len(matrix) else self.encoded_centers
+        assignment = assign_rows(self.method, placed).take(slice(len(matrix)))
         far = far_rows(matrix, self.encoded_centers, assignment.labels, self.reach) & ~absurd
         results = assignment.to_frame(self.names, absurd | far, source.table.index)
-        return results, [*notes, *_far_note(far, source), *filter(None, [self.caveat])]
+        caveats = [Alert(self.caveat)] if self.caveat else []
+        return results, [*notes, *_far_note(far, source), *caveats]
 
-    def _assign_and_warn(self, data: Any) -> pd.DataFrame:
-        source = as_source(data, self.encoder.expected)
+    def _assign_and_warn(self, data: Any, reading: Mapping[str, Any]) -> pd.DataFrame:
+        if is_lazy(data) and hasattr(data, "map_partitions"):
+            return self._assign_lazily(data, reading)
+        source = open_table(record_as_row(data, self.features), reading, self.encoder.expected)
         results, notes = self.assign_source(source)
-        if notes:
-            warnings.warn(" ".join(notes), stacklevel=3)
-        results.attrs["notes"] = [*source.notes, *notes]
+        notes = [*source.notes, *notes]
+        if alerts := [note for note in notes if isinstance(note, Alert)]:
+            warnings.warn(" ".join(alerts), stacklevel=3)
+        results.attrs["notes"] = list(map(str, notes))
         return results
+
+    def _assign_lazily(self, table: Any, reading: Mapping[str, Any]) -> Any:
+        from dask.dataframe.utils import make_meta
+
+        no_rows = self.assign(make_meta(table), **reading)  # Refuses an absent column at once.
+        return table.map_partitions(self.assign, meta=no_rows)
 
 
 def _far_note(far: Bools, source: Source) -> list[str]:
     if not len(rows := np.flatnonzero(far)):
         return []
-    return [
-        f"Flagged {counted(len(rows), 'row')} far from every cluster, and gave each the nearest: "
-        f"{listed(rows, source.name_row)}."
-    ]
+    flagged = f"Flagged {counted(len(rows), 'row')} far from every cluster"
+    return [Alert(f"{flagged}, and gave each the nearest: {listed(rows, source.name_row)}.")]

@@ -22,9 +22,11 @@ from covey.table.saved import Saved, to_json
 from covey.workflow.model import Model
 from covey.workflow.outsider import Outsider
 
+FILE_NAME = "model.json"
 FORMAT = "covey-model"
 VERSION = 1
 MODEL_BYTES = Limit(2 * 10**9, "bytes", "Check that it is a model file.")
+_USE_A_MODEL = f"Use the {FILE_NAME} of an analysis."
 
 
 def save(model: Model, path: FilePath) -> str | None:
@@ -57,7 +59,7 @@ def save(model: Model, path: FilePath) -> str | None:
 
 
 def load(path: FilePath) -> Model:
-    """Read a model that `Model.save` or ``covey analyze`` wrote.
+    """Read a model that `Model.save` or ``covey analyze`` wrote, from its file or its folder.
 
     The file is data and never code. A damaged one, or one from a newer Covey, is refused.
 
@@ -70,7 +72,8 @@ def load(path: FilePath) -> Model:
     ...     covey.load(path)
     <Model: 2 clusters by k-means on 'age'>
     """
-    saved = _open(Path(path).expanduser())
+    path = Path(path).expanduser()
+    saved = _open(path / FILE_NAME if path.is_dir() else path)
     encoder = Encoder.import_state(saved.part("preprocessing"))
     names = _read_names(saved)
     centers = _read_centers(saved, encoder, len(names))
@@ -117,20 +120,24 @@ def _parse(path: Path) -> Any:
         MODEL_BYTES.check(path.stat().st_size, str(path))
         raw = path.read_bytes()
     except OSError as error:
-        raise CoveyError(f"Cannot read the model {path}: {error.strerror}.") from None
+        raise CoveyError(
+            f"Cannot read the model {path}: {error.strerror}. {_USE_A_MODEL}"
+        ) from None
     try:
         content = json.loads(raw.decode("utf-8-sig"))
         if b"\\u" in raw:  # An escape can spell half a character, which no output could hold.
             json.dumps(content, ensure_ascii=False).encode()
     except (ValueError, RecursionError) as error:
-        raise CoveyError(f"{path} is damaged, or is not a Covey model: {error}.") from None
+        raise CoveyError(
+            f"{path} is damaged, or is not a Covey model: {error}. {_USE_A_MODEL}"
+        ) from None
     return content
 
 
 def _open(path: Path) -> Saved:
     content = _parse(path)
     if not isinstance(content, dict) or content.get("format") != FORMAT:
-        raise CoveyError(f"{path} is not a Covey model. Use the model.json of an analysis.")
+        raise CoveyError(f"{path} is not a Covey model. {_USE_A_MODEL}")
     saved = Saved(content)
     version = saved.value("version", int)
     if version > VERSION:

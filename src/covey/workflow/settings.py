@@ -1,7 +1,7 @@
 """What the caller asked of `analyze`, and the code that asks for it again."""
 
 from collections.abc import Hashable, Iterable, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
@@ -27,20 +27,24 @@ class Settings:
     log: Iterable[Hashable] | None = None
     random_state: int = 0
     n_jobs: int | None = None
+    reading: Mapping[str, Any] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        thread_count(self.n_jobs)
+        thread_count(self.n_jobs)  # Refuses a bad value before any slow work.
 
     def as_code(self, file: Path | None) -> str:
         """Write the call that repeats the analysis. Data given in memory shows as a bare name."""
         arguments = ["table" if file is None else repr(file.name)]
-        for field in fields(self):
-            value = getattr(self, field.name)
-            if field.name == "sample_weight" and np.ndim(value):
+        for setting in fields(self):
+            value = getattr(self, setting.name)
+            if setting.name == "reading":
+                arguments += [f"{name}={option!r}" for name, option in value.items()]
+            elif setting.name == "sample_weight" and np.ndim(value):
                 arguments.append("sample_weight=weights")
-            elif repr(value) != repr(field.default):
-                arguments.append(f"{field.name}={_spell(value)}")
-        return f"import covey\n\nanalysis = covey.analyze({', '.join(arguments)})"
+            elif repr(value) != repr(setting.default):
+                arguments.append(f"{setting.name}={_spell(value)}")
+        imports = "".join(f"{line}\n" for line in ["import covey", *_imports(self.method)])
+        return f"{imports}\nanalysis = covey.analyze({', '.join(arguments)})"
 
 
 def as_seed(random_state: Any) -> int:
@@ -53,6 +57,17 @@ def as_seed(random_state: Any) -> int:
 
 
 def _spell(value: Any) -> str:
-    if type(value).__module__.startswith("covey."):
-        return f"covey.{value!r}"
     return repr(value.tolist() if hasattr(value, "tolist") else value)
+
+
+def _imports(method: Any) -> list[str]:
+    """Import an estimator, and any inside it, from the packages that export them."""
+    if isinstance(method, str):
+        return []
+    parts = method, *method.get_params().values()
+    kinds = {type(part) for part in parts if hasattr(part, "get_params")}
+    return sorted(f"from {_public_home(kind)} import {kind.__name__}" for kind in kinds)
+
+
+def _public_home(kind: type) -> str:
+    return "covey" if kind.__module__.startswith("covey.") else kind.__module__.partition("._")[0]

@@ -1,21 +1,24 @@
 """Analyses a table in parts: it reasons on a sample, and fits, labels and counts every row."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from covey.table.parts import Part
 from covey.table.wording import counted
-from covey.workflow.analysis import Analysis, Totals
+from covey.workflow.analysis import Analysis
 from covey.workflow.analyze import explain_selection
 from covey.workflow.distributed.fit import fit_on_every_row, scaled_on_every_row
-from covey.workflow.distributed.label import label_parts, profile_of_every_row
+from covey.workflow.distributed.label import label_parts
 from covey.workflow.distributed.sample import Sample
+from covey.workflow.distributed.tally import Tally, profile_of_every_row
 from covey.workflow.plan import make_plan
 from covey.workflow.settings import Settings
 
 
 def analyze_parts(parts: list[Part], sample: Sample, settings: Settings, folder: Path) -> Analysis:
     """Write the labelled parts into `folder`, and return an analysis whose rows are the sample."""
+    # A running number no longer looks like one in the sample.
     unnamed = sample.identifiers.difference(settings.columns or ())
     roles = {**dict.fromkeys(unnamed, "identifier"), **(settings.roles or {})}
     plan = scaled_on_every_row(make_plan(sample.source, replace(settings, roles=roles)), parts)
@@ -26,18 +29,17 @@ def analyze_parts(parts: list[Part], sample: Sample, settings: Settings, folder:
     )
     analysis = explain_selection(sample.source, plan, selection)
 
-    tallies = label_parts(analysis.model, parts, folder, analysis.roles, settings.sample_weight)
-    profile, n_rows = profile_of_every_row(analysis.profile, tallies), sum(sample.lengths)
-    totals = Totals(
-        n_rows, sum(tally.n_outliers for tally in tallies), n_rows - int(profile.sizes.sum())
+    tallier = partial(
+        Tally.of, roles=analysis.roles, weight_column=settings.sample_weight, k=analysis.k
     )
-    which = [_which_is_which(n_rows, len(parts), len(analysis.table), settings.scale)]
+    totals, _, tallies = label_parts(analysis.model, parts, folder, tallier)
+    which = _which_is_which(totals.rows, len(parts), len(analysis.table), settings.scale)
     return replace(
         analysis,
-        profile=profile,
+        profile=profile_of_every_row(analysis.profile, totals.sizes, tallies),
         totals=totals,
-        notes=[*which, *analysis.notes],
-        general_notes=[*which, *analysis.general_notes],
+        notes=[which, *analysis.notes],
+        general_notes=[which, *analysis.general_notes],
     )
 
 

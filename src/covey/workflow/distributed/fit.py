@@ -73,14 +73,14 @@ def _encode(encoder: Encoder, weight_column: Any, mixed: bool, part: Part) -> tu
     source = part.read(encoder.expected, needed)
     matrix, outliers, _ = encoder.encode(source.table, source.name_row)
     weights, _ = row_weights(source.table, weight_column)
-    return (matrix if mixed else matrix.euclidean()).values, ~outliers * (
-        1.0 if weights is None else weights
-    )
+    values = (matrix if mixed else matrix.euclidean()).values
+    return values, ~outliers * (1.0 if weights is None else weights)
 
 
 def _measure(
     encoder: Encoder, weight_column: Any, part: Part
 ) -> list[tuple[Moments, float, float]]:
+    """Return each column's moments, least value and greatest value, as the sample scaled them."""
     values, weights = _encode(encoder, weight_column, True, part)
     values, weights = np.asfortranarray(values[weights > 0]), weights[weights > 0]
     one_group = np.zeros(len(values), np.intp)

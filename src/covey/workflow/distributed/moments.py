@@ -18,7 +18,7 @@ class Moments:
     @classmethod
     def of(cls, values: Floats, weights: Floats, groups: Ints, n_groups: int) -> "Moments":
         """Measure the values that are present and have weight."""
-        counted = (values == values) & (weights > 0)
+        counted = ~np.isnan(values) & (weights > 0)
         if not counted.all():
             values, weights, groups = values[counted], weights[counted], groups[counted]
         weight = sum_by(groups, weights, n_groups)
@@ -29,16 +29,17 @@ class Moments:
     def of_parts(cls, parts: list["Moments"]) -> "Moments":
         """Pool each group over the parts."""
         return cls(
-            *(np.array([getattr(part, name) for part in parts]) for name in vars(parts[0]))
+            np.array([part.weight for part in parts]),
+            np.array([part.mean for part in parts]),
+            np.array([part.squares for part in parts]),
         ).pooled()
 
     def pooled(self) -> "Moments":
         """Pool along the first axis."""
         weight = self.weight.sum(axis=0)
         mean = (self.weight * self.mean).sum(axis=0) / np.where(weight > 0, weight, 1)
-        return Moments(
-            weight, mean, (self.squares + self.weight * (self.mean - mean) ** 2).sum(axis=0)
-        )
+        squares = self.squares + self.weight * (self.mean - mean) ** 2
+        return Moments(weight, mean, squares.sum(axis=0))
 
     @property
     def deviation(self) -> Floats:

@@ -1,0 +1,17 @@
+import numpy as np
+from numpy.testing import assert_array_equal
+
+from covey.table.matrix import Column, Matrix
+from covey.workflow.centers import far_rows
+
+
+def test_far_rows_are_beyond_every_centre_by_their_weighted_numbers_alone():
+    rng = np.random.default_rng(0)
+    columns = Column("x", weight=4), Column("y"), Column("plan", "category", ("a", "b"), (0, 1))
+    values, centers = rng.normal(size=(30_000, 3)), rng.normal(size=(3, 3))
+    values[rng.random(values.shape) < 0.1] = np.nan
+    squares = np.nansum([4, 1, 0] * (values[:, None] - centers) ** 2, axis=2)
+    labels = rng.integers(3, size=len(values))
+    found = far_rows(Matrix(values, columns), Matrix(centers, columns), labels, reach=2)
+    assert found.any()
+    assert_array_equal(found, squares.min(axis=1) > 4)

@@ -1,0 +1,33 @@
+import pandas as pd
+import pytest
+
+import covey
+from covey.workflow.inputs import record_as_row
+from tests.workflow.tables import numbers
+
+
+def test_reading_options_reach_the_file_in_analyze_and_predict(tmp_path):
+    table, groups = numbers()
+    with pd.ExcelWriter(path := tmp_path / "book.xlsx") as book:
+        numbers((90, 90))[0].to_excel(book, sheet_name="Old", index=False)
+        table.to_excel(book, sheet_name="New", index=False)
+    found = covey.analyze(path, k=3, sheet="New")
+    assert found.labels.tolist() == groups.tolist()
+    assert found.model.predict(path, sheet="New").equals(found.labels)
+    assert "sheet='New'" in found.reproduce
+
+
+def test_a_reading_option_is_refused_for_a_table_in_memory():
+    with pytest.raises(covey.CoveyError, match="decimal says how to read a file"):
+        covey.analyze(numbers()[0], decimal=",")
+
+
+def test_a_methods_option_is_sent_to_its_estimator():
+    with pytest.raises(TypeError, match=r"'n_init'.*estimator"):
+        covey.analyze(numbers()[0], n_init=3)
+
+
+def test_a_series_is_a_column_or_a_record_by_its_index():
+    column, record = pd.Series([21, 60], name="age"), pd.Series({"name": "Bo", "age": 21})
+    assert record_as_row(column, ["age"]) is column
+    assert record_as_row(record, ["age"]).to_dict("records") == [record.to_dict()]

@@ -1,0 +1,15 @@
+import pytest
+from pandas.testing import assert_series_equal
+from sklearn.mixture import GaussianMixture
+
+import covey
+from tests.workflow.tables import mixed
+
+
+@pytest.mark.parametrize("method", ["som", covey.FuzzyCMeans(m=1.5), GaussianMixture(n_init=2)])
+def test_the_code_given_to_reproduce_a_run_does_so(method):
+    table, _ = mixed()
+    found = covey.analyze(table, method=method, k=range(2, 5), ignore=["z"], random_state=3)
+    scope = {"table": table}
+    exec(found.reproduce, scope)
+    assert_series_equal(scope["analysis"].confidence, found.confidence)
