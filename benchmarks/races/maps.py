@@ -15,7 +15,7 @@ from benchmarks.tables import overlapping
 from covey import SelfOrganizingMap
 
 SIDE = 10
-EPOCHS = (5, 7, 10, 20, 40, 100)
+EPOCHS = (7, 10, 14, 20, 28, 40, 100)
 FIRST_RADII = (1, 1.5, 2)
 FINAL_RADII = np.linspace(0, 1, 129)
 

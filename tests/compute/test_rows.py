@@ -26,3 +26,14 @@ def test_sums_have_the_same_bits_on_any_number_of_threads():
     assert len({each.add_up(column_sums)[0].tobytes() for each in rows}) == 1
     assert_array_equal(rows[2].per_row(lambda block: (block.values,))[0], values)
     assert values.flags.writeable
+
+
+def test_one_pass_gives_both_results_for_each_row_and_sums():
+    values = np.random.default_rng(0).normal(size=(50_000, 3))
+    rows = LocalRows(values, work_per_value=50, n_jobs=2)
+    assert len(rows.blocks) > 1
+
+    (joined,), (summed,) = rows.per_row_and_sums(lambda b: ((b.values,), (b.values.sum(),)))
+
+    assert_array_equal(joined, values)
+    assert summed == rows.add_up(lambda block: (block.values.sum(),))[0]

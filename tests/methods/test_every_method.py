@@ -18,6 +18,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import covey
 from benchmarks.tables import overlapping
+from covey.methods.centers.estimator import HeadStart
 from covey.methods.registry import METHODS
 from covey.table.saved import Saved, to_json
 
@@ -199,3 +200,15 @@ def test_summary_is_text_and_html_in_which_names_stay_text(make):
     assert "50" in str(summary)
     assert "<table" in summary._repr_html_()
     assert "<b>a" not in summary._repr_html_()
+
+
+@pytest.mark.parametrize("method", [covey.KMeans, covey.FuzzyCMeans, covey.KPrototypes])
+def test_a_head_start_numbers_clusters_by_size_and_plain_centers_do_not(method):
+    smallest_first = CLEAR[[99, 60, 0]]
+
+    assert_array_equal(method(3, init=smallest_first).fit_predict(CLEAR), 2 - GROUPS)
+    model = method(3, init=HeadStart(smallest_first)).fit(CLEAR)
+
+    assert_array_equal(model.labels_, GROUPS)
+    assert_array_equal(model.predict(CLEAR), GROUPS)
+    assert_array_equal(model.sizes_, [50, 30, 20])

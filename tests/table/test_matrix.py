@@ -62,3 +62,8 @@ def test_columns_survive_json_and_damage_is_named():
 def test_cells_without_a_distance_are_refused_by_column(cells, message):
     with pytest.raises(CoveyError, match=f"Column 'x'.*{message}"):
         as_matrix(pd.DataFrame({"x": cells}))
+
+
+def test_one_record_is_refused_as_a_table_in_plain_words():
+    with pytest.raises(CoveyError, match="This dict is not a table"):
+        as_matrix({"age": 30})

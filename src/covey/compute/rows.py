@@ -180,10 +180,14 @@ def block_spans(n_rows: int, work_per_row: int) -> list[slice]:
 
 def add_in_order(results: Iterable[Arrays]) -> Arrays:
     """Add tuples of sums, first to last. The answer may be the first tuple itself."""
-    sums, *others = results
+    first, *others = results
+    if not others:
+        return first
+    sums = [copy(part) for part in first]
     for other in others:
-        sums = tuple([a + b for a, b in zip(sums, other, strict=True)])
-    return sums
+        for i, part in enumerate(other):
+            sums[i] += part
+    return tuple(sums)
 
 
 def for_kernels(array: Any) -> Any:

@@ -136,11 +136,8 @@ def squared_distances(tile: Floats, centers: Floats, blanks: bool, out: Floats) 
 @helper
 def nearest_two(distances: Floats) -> tuple[Lanes, Lanes, Lanes]:
     """Return each lane's nearest centre, its distance and the next distance. Ties go lowest."""
-    nearest, least, next_least = (
-        full(0, distances),
-        load(distances, (0, 0)),
-        full(np.inf, distances),
-    )
+    nearest, least = full(0, distances), load(distances, (0, 0))
+    next_least = full(np.inf, distances)
     for c in range(1, len(distances)):
         distance = load(distances, (c, 0))
         nearest = where(distance < least, c, nearest)

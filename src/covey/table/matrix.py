@@ -3,7 +3,7 @@
 from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -21,6 +21,23 @@ _CACHED_ROWS = 8192
 _ROWS_FOR_THREADS = 30_000
 
 Kind = Literal["number", "category", "ordered"]
+
+
+@dataclass(frozen=True)
+class _Coded:
+    """A column's floats, looked up a slice at a time so that its codes stay small."""
+
+    codes: Ints
+    meanings: Floats
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    def __getitem__(self, span: slice) -> Floats:
+        return self.meanings.take(self.codes[span])
+
+
+Encoded: TypeAlias = Floats | _Coded
 
 
 @dataclass(frozen=True)
@@ -45,7 +62,7 @@ class Column:
     @classmethod
     def learn_and_encode(
         cls, cells: pd.Series, *, categorical: bool = False
-    ) -> tuple["Column", Floats]:
+    ) -> tuple["Column", Encoded]:
         """Do both at the cost of one: most of the time goes on matching text."""
         if cells.dtype == object:
             cells = cells.infer_objects()
@@ -65,7 +82,7 @@ class Column:
             column = cls(cells.name, "ordered", tuple(found))
         else:
             column = cls._category(cells.name, codes, found, found)
-        return column, column._positions(found).take(codes)
+        return column, _Coded(codes, column._positions(found))
 
     @classmethod
     def _category(
@@ -83,7 +100,7 @@ class Column:
         """Return the cells as floats, with NaN for a blank."""
         if self.kind != "number":
             codes, found = _factorize(cells)
-            return self._positions(found).take(codes)
+            return _Coded(codes, self._positions(found))[:]
         try:
             return cells.to_numpy(dtype=np.float64, na_value=np.nan)
         except (TypeError, ValueError) as error:
@@ -227,7 +244,7 @@ def as_matrix(
     return _stack(learnt, n_jobs)
 
 
-def _stack(encoded: Sequence[tuple[Column, Floats]], n_jobs: int | None) -> Matrix:
+def _stack(encoded: Sequence[tuple[Column, Encoded]], n_jobs: int | None) -> Matrix:
     """Lay columns side by side, in runs of rows that stay in the cache."""
     columns, by_column = zip(*encoded, strict=True)
     values = np.empty((len(by_column[0]), len(columns)))

@@ -165,11 +165,8 @@ def _assign_block(
     elif wide is not None:
         n_doubtful = _drop_confirmed(values, space, bounds, wide, n_doubtful, margin)
     n_columns = values.shape[1]
-    tile, costs, found = (
-        bounds.scratch[:n_columns],
-        bounds.scratch[n_columns:-2],
-        bounds.scratch[-2:],
-    )
+    tile, costs = bounds.scratch[:n_columns], bounds.scratch[n_columns:-2]
+    found = bounds.scratch[-2:]
     for start in range(0, n_doubtful, WIDTH):
         count = min(WIDTH, n_doubtful - start)
         gather_tile(tile, values, bounds.doubtful, start, count)

@@ -50,10 +50,8 @@ def descend(rows: Rows, start: Floats, origin: Floats, m: float, stop: Stop) -> 
             if stop.watch == "objective":
                 converged = abs(step.objective - after.objective) <= tol * step.objective
             else:  # Less what the centres are too large to resolve.
-                moves = np.maximum(
-                    np.abs(after.centers - guess) - resolution * np.abs(guess), 0
-                ).ravel()
-                converged = float(np.einsum("i,i", moves, moves)) <= (tol * after.radius) ** 2
+                moves = np.maximum(np.abs(after.centers - guess) - resolution * np.abs(guess), 0)
+                converged = float(np.einsum("cj,cj", moves, moves)) <= (tol * after.radius) ** 2
             centers, step = guess, after
             progress.advance()
     return FuzzyDescent(centers.astype(rows.dtype), step.objective, n_iter, bool(converged))

@@ -23,10 +23,8 @@ def choose_m(sample: LocalRows, start: Floats, space: Space) -> float:
     crisp = lloyd(sample.afresh(), start, space, _TRIAL.max_iter).centers
     merged = _MERGED * _closest_pair(sample, crisp, space)
     for m in _LADDER:
-        if (
-            _closest_pair(sample, descend(sample, crisp, space.origin, m, _TRIAL).centers, space)
-            >= merged
-        ):
+        centers = descend(sample, crisp, space.origin, m, _TRIAL).centers
+        if _closest_pair(sample, centers, space) >= merged:
             break
     return m
 

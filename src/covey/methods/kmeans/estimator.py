@@ -109,9 +109,7 @@ class KMeans(HardClusterer):
             "Total sum of squares": self.total_ss_,
             "Within clusters": self.inertia_,
             "Between clusters": self.between_ss_,
-            "Between / total, %": 100 * self.between_ss_ / self.total_ss_
-            if self.total_ss_
-            else 0.0,
+            "Between / total, %": 100 * self.between_ss_ / (self.total_ss_ or 1),
             "Iterations": self.n_iter_,
             "Converged": self.converged_,
         }

@@ -5,8 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from covey.arrays import Floats
+from covey.compute.blas import one_blas_thread
 from covey.compute.jit import kernel
-from covey.compute.lanes import WIDTH, bits, fma, load, store
+from covey.compute.lanes import WIDTH, load, store
 from covey.compute.progress import stage
 from covey.compute.rows import Rows
 from covey.methods.centers.assign import assign
@@ -49,7 +50,8 @@ def train_batch(
     n_epochs = len(schedule.radii)
     n_on_sample = int(_SAMPLED_SHARE * n_epochs)
     distances, squared_errors, least_radius = padded_distances(grid), np.empty(n_epochs), 0.0
-    with stage("Training the map", n_epochs) as progress:
+    pulls = np.empty_like(distances)
+    with one_blas_thread(), stage("Training the map", n_epochs) as progress:
         for epoch, radius in enumerate(schedule.radii):
             current = sample if epoch < n_on_sample else rows
             if schedule.guarded and not least_radius and radius < _TEARING_RADIUS:
@@ -65,9 +67,8 @@ def train_batch(
             offsets = codes - space.origin
             squared_errors[epoch] = max(own_squares + _error_of_codes(offsets, sums, present), 0)
             radius = max(radius, least_radius)
-            felt = np.zeros((2 * codes.shape[1], distances.shape[1]))
-            _spread(np.hstack([sums, present]), distances, radius, schedule.gaussian, felt)
-            felt_sums, felt_weights = felt.reshape(2, codes.shape[1], -1).mT[:, : grid.n_units]
+            _fill_pulls(distances, radius, schedule.gaussian, pulls)
+            felt_sums, felt_weights = (pulls[:, : len(codes)] @ held for held in (sums, present))
             means = np.divide(felt_sums, felt_weights, out=offsets, where=felt_weights > 0)
             codes = (space.origin + means).astype(codes.dtype)
             progress.advance()
@@ -85,10 +86,7 @@ def default_radii(grid: Grid, n_epochs: int) -> Floats:
 
 
 @kernel
-def _spread(held: Floats, distances: Floats, radius: float, gaussian: bool, felt: Floats) -> None:
-    """Add what each unit holds, weighted by nearness, to felt[:, other] for every other unit."""
-    for first in range(0, felt.shape[1], WIDTH):
-        for unit in range(len(held)):
-            pull = nearness(load(distances, (unit, first)), radius, gaussian)
-            for j in range(len(felt) if bits(pull > 0) else 0):
-                store(felt, (j, first), fma(pull, held[unit, j], load(felt, (j, first))))
+def _fill_pulls(distances: Floats, radius: float, gaussian: bool, pulls: Floats) -> None:
+    for unit in range(len(pulls)):
+        for first in range(0, pulls.shape[1], WIDTH):
+            store(pulls, (unit, first), nearness(load(distances, (unit, first)), radius, gaussian))

@@ -278,9 +278,8 @@ class SelfOrganizingMap(RowPasser):
             self.unit_labels_ = group_units(
                 self.codebook_, self.unit_counts_, method, self.weight_units
             )
-        self.sizes_ = np.bincount(self.unit_labels_, self.unit_counts_).astype(
-            self.unit_counts_.dtype
-        )
+        sizes = np.bincount(self.unit_labels_, self.unit_counts_)
+        self.sizes_ = sizes.astype(self.unit_counts_.dtype)
 
     def _label_rows(self, rows: Rows) -> None:
         codes = self.codebook_.astype(rows.dtype)
@@ -300,10 +299,8 @@ class SelfOrganizingMap(RowPasser):
 
     def _restore(self, state: Saved) -> None:
         self.shape = tuple(state.ints("shape", (2,), least=1, below=MOST_UNITS + 1).tolist())
-        self.topology, self.toroidal = (
-            state.choice("topology", TOPOLOGIES),
-            state.value("toroidal", bool),
-        )
+        self.topology = state.choice("topology", TOPOLOGIES)
+        self.toroidal = state.value("toroidal", bool)
         self.grid_ = Grid.checked(self.shape, self.topology, self.toroidal)
         n_units = self.grid_.n_units
         self.codebook_ = state.floats("codebook", (n_units, len(self.columns_)))
