@@ -148,3 +148,11 @@ def test_an_m_that_leaves_no_pull_is_refused():
     X = np.random.default_rng(0).random((100, 2))
     with pytest.raises(CoveyError, match=r"m=5000\.0 is so large"):
         FuzzyCMeans(3, m=5000, init=X[:3] + 0.01).fit(X)
+
+
+def test_centers_stay_apart_among_hundreds_of_noisy_columns():
+    X = overlapping(3000, 500, 3)
+    model = FuzzyCMeans(3, random_state=0).fit(X)
+
+    assert model.m_ < 1.02
+    assert pdist(model.cluster_centers_).min() > 1

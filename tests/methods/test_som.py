@@ -138,3 +138,14 @@ def test_grouped_units_recover_clear_groups_largest_first(grouping, mode):
 def test_bad_options_are_refused(options, message):
     with pytest.raises(CoveyError, match=message):
         SelfOrganizingMap(**options).fit(overlapping(30, 2, 2))
+
+
+def test_a_wide_map_ordered_on_a_sketch_fits_as_well_as_one_trained_on_every_column():
+    X = overlapping(600, 150, 3, spacing=2)
+    sketched = SelfOrganizingMap(shape=(5, 5), random_state=0).fit(X)
+    start = SelfOrganizingMap(shape=(5, 5), n_epochs=1).fit(X).codebook_
+    plain = SelfOrganizingMap(shape=(5, 5), init=start).fit(X)
+
+    assert sketched.quantization_error_ < 1.005 * plain.quantization_error_
+    # The curve counts what the sketch leaves out, so it has no step where the sketch ends.
+    assert sketched.training_curve_[89] == pytest.approx(sketched.training_curve_[90], rel=0.002)

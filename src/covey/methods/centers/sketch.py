@@ -44,6 +44,13 @@ class Sketch:
             self._axes = _leading_axes(values, rows.weights, n_clusters + _SPARE_AXES, rng)
             scores = (values @ self._axes).astype(rows.dtype)
         self.rows = rows.like(scores, rows.weights)
+        whole, kept = (np.einsum("rj,rj,r->", v, v, rows.weights) for v in (values, scores))
+        self.lost_squares = float(whole - kept)
+
+    def project(self, centers: Floats) -> Floats:
+        """Return centres in the table's own columns as centres of the sketch."""
+        offsets = self._embed(centers) - self._mean
+        return np.einsum("cj,ja->ca", offsets, self._axes).astype(self._dtype, order="C")
 
     def lift(self, centers: Floats) -> Floats:
         """Return centres of the sketch in the table's own columns."""
@@ -53,7 +60,7 @@ class Sketch:
         lifted = self._typical + embedded[:, space.slots[:-1]] / scales
         for j in np.flatnonzero(space.terms == MISMATCH):
             lifted[:, j] = embedded[:, space.slots[j] : space.slots[j + 1]].argmax(axis=1)
-        return lifted.astype(self._dtype)
+        return lifted.astype(self._dtype, order="C")
 
     def _embed(self, values: Floats) -> Floats:
         """Give a category an indicator for each level. A blank counts as the typical value."""

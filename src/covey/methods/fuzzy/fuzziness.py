@@ -9,7 +9,7 @@ from covey.methods.centers.place import nearest
 from covey.methods.centers.space import Space
 from covey.methods.fuzzy.descent import Stop, descend
 
-_LADDER = (2.0, 1.7, 1.5, 1.35, 1.25, 1.15, 1.1, 1.05, 1.02)
+_LADDER = (2.0, 1.7, 1.5, 1.35, 1.25, 1.15, 1.1, 1.05, 1.02, 1.01, 1.005, 1.002, 1.001)
 _TRIAL = Stop(max_iter=100, tol=1e-4)
 _MERGED = 0.1
 

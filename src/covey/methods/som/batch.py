@@ -1,5 +1,6 @@
 """Batch training: each code becomes the mean of all rows, weighted by nearness on the grid."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +13,8 @@ from covey.compute.progress import stage
 from covey.compute.rows import Rows
 from covey.methods.centers.assign import assign
 from covey.methods.centers.place import errors
-from covey.methods.centers.space import Space
+from covey.methods.centers.sketch import Sketch
+from covey.methods.centers.space import Space, make_space
 from covey.methods.som.grid import Grid
 from covey.methods.som.neighborhood import nearness, padded_distances
 from covey.methods.som.passes import measure_map
@@ -44,35 +46,63 @@ class Schedule(NamedTuple):
 
 
 def train_batch(
-    rows: Rows, sample: Rows, codes: Floats, space: Space, grid: Grid, schedule: Schedule
+    rows: Rows,
+    sample: Rows,
+    codes: Floats,
+    space: Space,
+    grid: Grid,
+    schedule: Schedule,
+    sketch: Sketch | None = None,
 ) -> Training:
-    """Put the map in order on `sample`, which may be `rows` itself, and finish on every row."""
-    n_epochs = len(schedule.radii)
-    n_on_sample = int(_SAMPLED_SHARE * n_epochs)
-    distances, squared_errors, least_radius = padded_distances(grid), np.empty(n_epochs), 0.0
-    pulls = np.empty_like(distances)
-    with one_blas_thread(), stage("Training the map", n_epochs) as progress:
-        for epoch, radius in enumerate(schedule.radii):
-            current = sample if epoch < n_on_sample else rows
-            if schedule.guarded and not least_radius and radius < _TEARING_RADIUS:
-                torn = measure_map(current, codes, space, grid)[1].topographic_error
-                least_radius = radius if torn > _MOST_TORN else 0.0
-            totals = assign(current, codes, space)
-            present = totals.present
+    """Put the map in order on `sample`, or on a sketch of it, and finish on every row."""
+    early, late = np.split(schedule.radii, [int(_SAMPLED_SHARE * len(schedule.radii))])
+    with one_blas_thread(), stage("Training the map", len(schedule.radii)) as progress:
+        trainer = _Trainer(grid, schedule, progress.advance)
+        if sketch is None:
+            codes, early_errors = trainer.run(sample, codes, space, early)
+        else:
+            plain = make_space(sketch.rows.head())
+            codes, early_errors = trainer.run(sketch.rows, sketch.project(codes), plain, early)
+            codes, early_errors = sketch.lift(codes), early_errors + sketch.lost_squares
+        codes, late_errors = trainer.run(rows, codes, space, late)
+    last_radius = max(late[-1], trainer.least_radius)
+    return Training(codes, np.concatenate([early_errors, late_errors]), last_radius)
+
+
+class _Trainer:
+    """Runs epochs, and remembers the radius at which the map began to tear."""
+
+    def __init__(self, grid: Grid, schedule: Schedule, after_epoch: Callable[[], None]) -> None:
+        self.grid, self.schedule, self.after_epoch = grid, schedule, after_epoch
+        self.distances = padded_distances(grid)
+        self.pulls = np.empty_like(self.distances)
+        self.least_radius = 0.0
+
+    def run(self, rows: Rows, codes: Floats, space: Space, radii: Floats) -> tuple[Floats, Floats]:
+        """Return the codes after an epoch at each radius, and the squared error before each."""
+        squared_errors = np.empty(len(radii))
+        for epoch, radius in enumerate(radii):
+            if self.schedule.guarded and not self.least_radius and radius < _TEARING_RADIUS:
+                torn = measure_map(rows, codes, space, self.grid)[1].topographic_error
+                self.least_radius = radius if torn > _MOST_TORN else 0.0
+            totals = assign(rows, codes, space)
+            present, offsets = totals.present, codes - space.origin
             sums = np.where(present > 0, totals.sums, 0)  # An emptied unit may hold rounding.
-            if epoch in (0, n_on_sample):  # The rest of the error is the same at every epoch.
+            if epoch == 0:  # This part of the error is the same at every epoch.
                 middle = codes.mean(axis=0, keepdims=True)
-                own_squares = errors(current, middle, space).within.sum()
+                own_squares = errors(rows, middle, space).within.sum()
                 own_squares -= _error_of_codes(middle - space.origin, sums, present)
-            offsets = codes - space.origin
             squared_errors[epoch] = max(own_squares + _error_of_codes(offsets, sums, present), 0)
-            radius = max(radius, least_radius)
-            _fill_pulls(distances, radius, schedule.gaussian, pulls)
-            felt_sums, felt_weights = (pulls[:, : len(codes)] @ held for held in (sums, present))
-            means = np.divide(felt_sums, felt_weights, out=offsets, where=felt_weights > 0)
-            codes = (space.origin + means).astype(codes.dtype)
-            progress.advance()
-    return Training(codes, squared_errors, radius)
+            felt_sums, felt_weights = self._spread(max(radius, self.least_radius), sums, present)
+            np.divide(felt_sums, felt_weights, out=offsets, where=felt_weights > 0)
+            codes = (space.origin + offsets).astype(codes.dtype)
+            self.after_epoch()
+        return codes, squared_errors
+
+    def _spread(self, radius: float, *held: Floats) -> list[Floats]:
+        """Return what each unit feels of what all hold, weighted by nearness."""
+        _fill_pulls(self.distances, radius, self.schedule.gaussian, self.pulls)
+        return [self.pulls[:, : self.grid.n_units] @ each for each in held]
 
 
 def _error_of_codes(offsets: Floats, sums: Floats, present: Floats) -> float:

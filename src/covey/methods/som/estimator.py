@@ -15,6 +15,7 @@ from covey.explain.summary import Summary
 from covey.methods.base import Placement
 from covey.methods.centers.passing import RowPasser
 from covey.methods.centers.place import labels_step
+from covey.methods.centers.sketch import Sketch, is_worth_sketching
 from covey.methods.centers.space import make_space
 from covey.methods.centers.starts import random_rows, representatives
 from covey.methods.centers.tables import by_column
@@ -24,13 +25,14 @@ from covey.methods.kmeans.estimator import KMeans
 from covey.methods.som.batch import Schedule, Training, default_radii, train_batch
 from covey.methods.som.grid import MOST_UNITS, TOPOLOGIES, Grid, default_shape
 from covey.methods.som.grouping import group_units
-from covey.methods.som.online import train_online
+from covey.methods.som.online import row_drawer, train_online
 from covey.methods.som.passes import measure_map, placement_step, weight_step
 from covey.methods.som.starts import principal_plane
 from covey.table.matrix import Matrix
 from covey.table.saved import Saved
 
 _CONTINUATION_EPOCHS = 5
+_DIRECTIONS = 20  # A wide table's map is put in order on a sketch with room for this many groups.
 _USUAL_UNITS = 200  # Sets the size of blocks, which comes before the size of the map.
 
 
@@ -52,7 +54,8 @@ class SelfOrganizingMap(RowPasser):
     mode : {"batch", "online"}, default="batch"
         "online" is kohonen's default: it draws one row at a time, on one thread.
     n_epochs : int, default=100
-        Unless the codes are given, a large table trains on a sample until the last tenth of them.
+        Unless the codes are given, a long table trains on a sample, and a wide one on its leading
+        principal components, until the last tenth of them.
     neighborhood : {"gaussian", "bubble"}, default="gaussian"
     radius : float, (start, end) or None, default=None
         It shrinks evenly from start to end, in units of the grid; one number is the start, and the
@@ -155,7 +158,7 @@ class SelfOrganizingMap(RowPasser):
         )
         counts, distances, _ = quality
         self._check_range(distances, rows)
-        self.unit_counts_ = counts if sample_weight is not None else counts.astype(np.intp)
+        self.unit_counts_: Any = counts.astype(np.intp if sample_weight is None else np.float64)
         self.unit_errors_ = distances / np.where(counts > 0, counts, np.nan)
         self.quantization_error_ = float(distances.sum() / counts.sum())
         self.topographic_error_ = quality.topographic_error
@@ -233,34 +236,40 @@ class SelfOrganizingMap(RowPasser):
         return "mode='online'" if self.mode == "online" else None
 
     def _train(self, rows: Rows, rng: np.random.Generator) -> Training:
-        grid, gaussian = self.grid_, self.neighborhood == "gaussian"
-        radius = _schedule("radius", grid.default_radius if self.radius is None else self.radius)
+        sample, sketch = rows, None
         if isinstance(self.init, str):
-            sample: Rows = representatives(rows, 1, self._space, rng)
-            start = self._start(sample.in_memory(), rng)
+            sample = representatives(rows, 1, self._space, rng)
+            start = self._start(sample, rng)
+            if self.mode == "batch" and is_worth_sketching(sample, _DIRECTIONS, self._space):
+                sketch = Sketch(sample, _DIRECTIONS, self._space, rng)
         else:
-            sample, start = rows, self._read_centers(self.init, grid.n_units).astype(rows.dtype)
-        if self.mode == "batch":
-            radii: Floats = np.linspace(*radius, self.n_epochs, endpoint=False)
-            if guarded := self.radius is None and gaussian:
-                radii = default_radii(grid, self.n_epochs)
-            schedule = Schedule(radii, gaussian, guarded)
-            return train_batch(rows, sample, start, self._space, grid, schedule)
+            start = self._read_centers(self.init, self.grid_.n_units).astype(rows.dtype)
+        if self.mode == "online":
+            return self._train_online(rows.in_memory(), start, rng)
+        schedule = self._batch_schedule()
+        return train_batch(rows, sample, start, self._space, self.grid_, schedule, sketch)
+
+    def _radius(self) -> tuple[float, float]:
+        return _schedule(
+            "radius", self.grid_.default_radius if self.radius is None else self.radius
+        )
+
+    def _batch_schedule(self) -> Schedule:
+        gaussian = self.neighborhood == "gaussian"
+        if self.radius is None and gaussian:
+            return Schedule(default_radii(self.grid_, self.n_epochs), gaussian, guarded=True)
+        radii = np.linspace(*self._radius(), self.n_epochs, endpoint=False)
+        return Schedule(radii, gaussian, guarded=False)
+
+    def _train_online(self, rows: LocalRows, start: Floats, rng: np.random.Generator) -> Training:
         rates = _schedule("learning_rate", self.learning_rate)
         if max(rates) > 1:
             raise CoveyError(f"learning_rate={self.learning_rate!r}, but it must not pass 1.")
-        local = rows.in_memory()
-        running = local.weights.cumsum()
-
-        def draw() -> Ints:
-            if (local.weights == local.weights[0]).all():
-                return rng.integers(local.n_rows, size=local.n_rows)
-            return running.searchsorted(rng.random(local.n_rows) * running[-1], side="right")
-
+        radius, gaussian = self._radius(), self.neighborhood == "gaussian"
         codes, errors = train_online(
-            local, start, grid, draw, self.n_epochs, radius, rates, gaussian
+            rows, start, self.grid_, row_drawer(rows, rng), self.n_epochs, radius, rates, gaussian
         )
-        return Training(codes, errors * running[-1] / local.n_rows, radius[1])
+        return Training(codes, errors * rows.weights.mean(), radius[1])
 
     def _start(self, sample: LocalRows, rng: np.random.Generator) -> Floats:
         if self.init == "pca":

@@ -16,6 +16,14 @@ from covey.methods.som.neighborhood import nearness, padded_distances
 _WORK_PER_CALL = 100_000_000
 
 
+def row_drawer(rows: LocalRows, rng: np.random.Generator) -> Callable[[], Ints]:
+    """Return a function that draws one epoch's rows, in proportion to their weights."""
+    if (rows.weights == rows.weights[0]).all():
+        return lambda: rng.integers(rows.n_rows, size=rows.n_rows)
+    running = rows.weights.cumsum()
+    return lambda: running.searchsorted(rng.random(rows.n_rows) * running[-1], side="right")
+
+
 def train_online(
     rows: LocalRows,
     codes: Floats,
