@@ -26,7 +26,7 @@ def replacing(*paths: FilePath) -> Iterator[tuple[Path, ...]]:
     drafts: list[Path] = []
     try:
         for target in targets:
-            drafts.append(_spare_name(target))
+            drafts.append(spare_name(target))
             _start_draft(drafts[-1], target)
         yield tuple(drafts)
         for draft in drafts:
@@ -52,7 +52,8 @@ def check_not_input(path: FilePath, source: FilePath | None) -> None:
             raise CoveyError(f"{path} is the input, which is never overwritten. Use another name.")
 
 
-def _spare_name(target: Path) -> Path:
+def spare_name(target: Path) -> Path:
+    """Return an unused, hidden name beside `target`, from which a move to it is atomic."""
     return target.with_name(f".covey-{secrets.token_hex(6)}{target.suffix}")
 
 
@@ -71,7 +72,7 @@ def _move_all(drafts: list[Path], targets: list[Path]) -> None:
     earlier: dict[Path, Path | None] = {}
     try:
         for draft, target in zip(drafts[:-1], targets[:-1], strict=True):
-            earlier[target] = target.replace(_spare_name(target)) if target.exists() else None
+            earlier[target] = target.replace(spare_name(target)) if target.exists() else None
             draft.replace(target)
         drafts[-1].replace(targets[-1])
     except OSError:

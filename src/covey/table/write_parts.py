@@ -1,6 +1,5 @@
 """Writes a labelled table as a folder of Parquet files, whole or not at all."""
 
-import secrets
 import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -10,6 +9,7 @@ import pyarrow as pa
 from pyarrow import parquet
 
 from covey.errors import CoveyError
+from covey.table.files import spare_name
 
 
 def part_path(folder: Path, number: int) -> Path:
@@ -24,7 +24,7 @@ def replacing_folder(folder: Path, inputs: Iterable[Path]) -> Iterator[Path]:
         raise CoveyError(f"{folder} holds the input, which is never overwritten. Use another name.")
     if target.is_dir() and not all(file.match("part-*.parquet") for file in target.iterdir()):
         raise CoveyError(f"{folder} holds files that Covey did not write. Use another name.")
-    spare = target.with_name(f".covey-{secrets.token_hex(6)}")
+    spare = spare_name(target)
     draft, earlier = spare / "draft", spare / "earlier"
     try:
         spare.mkdir()
@@ -44,11 +44,11 @@ def replacing_folder(folder: Path, inputs: Iterable[Path]) -> Iterator[Path]:
 
 
 def common_schema(schemas: list[pa.Schema]) -> pa.Schema:
-    """Return types that hold every part's cells, though one part may have only whole numbers."""
+    """Return every part's columns, in types that hold every part's cells."""
     fields = []
-    for name in schemas[0].names:
+    for name in dict.fromkeys(name for schema in schemas for name in schema.names):
         try:
-            alone = [pa.schema([schema.field(name)]) for schema in schemas]
+            alone = [pa.schema([schema.field(name)]) for schema in schemas if name in schema.names]
             fields.append(pa.unify_schemas(alone, promote_options="permissive").field(name))
         except pa.ArrowException:
             fields.append(pa.field(name, pa.large_string()))
@@ -56,6 +56,12 @@ def common_schema(schemas: list[pa.Schema]) -> pa.Schema:
 
 
 def recast(schema: pa.Schema, path: Path) -> None:
-    """Write a part again, if its types or order of columns are not `schema`'s."""
-    if not parquet.read_schema(path).equals(schema):
-        parquet.write_table(parquet.read_table(path, columns=schema.names).cast(schema), path)
+    """Write a part again if it does not have `schema`. A column that it lacks is blank."""
+    if parquet.read_schema(path).equals(schema):
+        return
+    with parquet.ParquetFile(path) as file:
+        part = file.read()
+    columns = [
+        part[name] if name in part.schema.names else pa.nulls(len(part)) for name in schema.names
+    ]
+    parquet.write_table(pa.table(columns, schema.names).cast(schema), path)
