@@ -26,7 +26,7 @@ REPORTED = {
     "bom_empty_edges.csv": "3 blank rows",
     "clean.csv": "",
     "cp1252_space_thousands.csv": "decimal commas",
-    "korean_cp949.csv": "",
+    "korean_cp949.csv": "as cp949",
     "missing_markers.tsv": "5 cells",
     "old_excel.xls": "",
     "opendocument.ods": "",

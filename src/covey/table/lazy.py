@@ -20,8 +20,9 @@ from covey.table.weights import check_weights
 def learn_columns(data: Any, categorical: Collection[Hashable] | None = None) -> tuple[Column, ...]:
     """Describe the columns, with the levels found in any partition."""
     frame = _as_frame(data)
-    blank_row = frame._meta.reindex([0])  # Its types say which columns have levels.
-    columns = as_matrix(blank_row.astype(frame._meta.dtypes, errors="ignore"), categorical).columns
+    # The types of a blank row say which columns have levels.
+    blank_row = pd.DataFrame(np.nan, [0], frame.columns).astype(frame.dtypes, errors="ignore")
+    columns = as_matrix(blank_row, categorical).columns
     names = [column.name for column in columns if column.kind == "category"]
     found = dask.compute(*(frame[name].dropna().drop_duplicates() for name in names))
     levels = {

@@ -15,7 +15,7 @@ from covey.errors import CoveyError, check_choice
 from covey.table import identifiers, names
 from covey.table.cells.column import as_numbers
 from covey.table.cells.dates import DATE_OR_TIME, MONTH_OF_YEAR
-from covey.table.cells.durations import DURATION_IN_WORDS
+from covey.table.cells.durations import are_in_words
 from covey.table.cells.text import as_text, fold, matches
 from covey.table.columnwise import map_columns
 from covey.table.frames import check_columns
@@ -27,11 +27,11 @@ FEATURE_KINDS = ("number", "category", "ordered")
 
 _SAMPLED = 1000
 _FEWEST_CODED = 10
-_SOME = 0.1
 _FEWEST_FILLED = 0.05
 # From about 1930 to 2060 in a spreadsheet's days, and from 1990 in Unix seconds or milliseconds.
 _SHEET_DAYS = ((11_000, 60_000),)
 _UNIX_TIMES = ((6e8, 3e9), (6e11, 3e12))
+_MOMENT = f"{DATE_OR_TIME}|{MONTH_OF_YEAR}"
 _SENTENCE = r"^(?:\S+ ){4}"
 _CLUSTER_COLUMN = re.compile(r"cluster(_\d+)?")
 _RESULT_COLUMN = re.compile(r"(cluster_)?(name|confidence|outlier|membership_\d+)(_\d+)?")
@@ -189,10 +189,10 @@ def _are_packed_dates(values: Ints) -> bool:
 def _infer_from_words(name: Hashable, tally: pd.Series, count_rows: identifiers.RowCounter) -> Role:
     some, counts = tally.index[:_SAMPLED].tolist(), tally.to_numpy(dtype=np.int64)
     levels = pa.array(map(as_text, some), pa.string())
-    has_digits = matches(levels, r"\d\d|\d\D+\d|\d[HMS]").any()  # Spares most the long patterns.
-    if has_digits and matches(levels, f"{DATE_OR_TIME}|{MONTH_OF_YEAR}").mean() > 0.8:
+    # The short pattern spares most columns the compiling of the long one.
+    if matches(levels, r"\d\d").any() and matches(levels, _MOMENT).mean() > 0.8:
         return Role("date", "it holds dates or times")
-    if has_digits and matches(levels, DURATION_IN_WORDS).mean() > _SOME:
+    if are_in_words(levels):
         return Role("date", "it holds durations in words; written as 1:30:00 they are numbers")
     if 2 < len(counts) <= MOST_STEPS and (order := scale_order(some)):
         return _ordered(order, "its levels are steps of a scale")

@@ -18,6 +18,8 @@ def typed(name, cells):
         ("call duration", ["1:30:00", "0:05:30", "12:30"], [5400, 330, 750]),
         ("x", ["1:30:00", "125:00:00", "-0:30:00"], [5400, 450_000, -1800]),
         ("x", ["0 days 01:30:00", "-1 days +23:00:00"], [5400, -3600]),
+        ("x", ["00:10:05", "00:00:12", "00:59:00"], [605, 12, 3540]),
+        ("x", ["10min", "15min"], [10, 15]),
         ("lap", ["1:32.5", "1:29.25"], [92.5, 89.25]),
         ("x", pd.to_timedelta([90, 5], "min"), [5400, 300]),
         ("x", [datetime.timedelta(days=1), datetime.time(1, 30)], [86_400, 5400]),
@@ -29,7 +31,13 @@ def test_durations_are_numbers(name, cells, seconds):
 
 @pytest.mark.parametrize(
     "cells",
-    [["08:30", "17:45"], ["1h 30m", "45m"], ["45 min", "20 min", "1 h 5 min"], ["PT5M", "PT1H"]],
+    [
+        ["08:30", "17:45"],
+        ["1h 30m", "45m"],
+        ["45 min", "20 min", "1 h 5 min"],
+        ["PT5M", "PT1H"],
+        ["2h", "30m", "45m"],
+    ],
 )
 def test_times_of_day_and_durations_in_words_are_no_categories(cells):
     assert assign_roles(typed("x", cells * 10))["x"].kind == "date"

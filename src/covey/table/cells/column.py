@@ -11,12 +11,7 @@ import pyarrow.compute as pc
 from covey.arrays import Bools
 from covey.errors import CoveyError
 from covey.table.cells.dates import DATE, read_dates
-from covey.table.cells.durations import (
-    DURATION,
-    DURATION_IN_WORDS,
-    LONGER_THAN_A_DAY,
-    read_durations,
-)
+from covey.table.cells.durations import DURATION, are_in_words, are_no_times_of_day, read_durations
 from covey.table.cells.markers import missing_among_numbers, missing_among_words
 from covey.table.cells.numbers import (
     INFINITE_FROM,
@@ -178,7 +173,7 @@ def _as_durations(
     found = ~np.isnan(values)
     stray = ~found & ~missing
     is_meant = reading.is_number or names_duration(name)
-    if not (is_meant or matches(spellings.text, LONGER_THAN_A_DAY)[found].any()):
+    if not (is_meant or are_no_times_of_day(spellings.text.filter(found))):
         return None
     if not _outweighs(spellings, found, stray):
         return None
@@ -188,8 +183,7 @@ def _as_durations(
 
 
 def _as_numbers(name: Any, spellings: Spellings, missing: Bools, reading: Reading) -> Typed | None:
-    in_words = matches(spellings.text[:_SAMPLED], DURATION_IN_WORDS)
-    if not reading.is_number and in_words.mean() > _STRAY_SHARE:
+    if not reading.is_number and are_in_words(spellings.text[:_SAMPLED]):
         return None  # As numbers, "45 min" would be kept and "1 h 30 min" lost.
     expanded = with_multiples(spellings, is_expected=reading.is_number)
     numbers = read_numbers(expanded, reading.decimal, insist=reading.insist_on_decimal)

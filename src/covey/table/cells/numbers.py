@@ -21,7 +21,8 @@ CURRENCY = (
     r"(?:[A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF|JPY|CNY|INR|KRW|VND|IDR|BRL|CAD|AUD|SEK|NOK|DKK|PLN|"
     r"Rp\.?|Rs\.?|kr\.?|zł|Kč|Ft|đ|원|円|元)"
 )
-_METRIC = "[km]g|[kcm]m|ml|ms|lbs?|[KMG]B"  # Even with no space before them, these are units.
+# Even with no space before them, these are units.
+_METRIC = "[km]?g|[kcm]?m|ml|m?s|sec|mins?|h|hrs?|lbs?|[KMG]B"
 _DIGITS = r"[.,]?\d(?:[\d.,' ]*\d)?\.?(?:[eE][-+]?\d+)?"
 _PARTS = (
     rf"^(?P<open>[-+(]?) ?(?P<before>{CURRENCY}?) ?(?P<sign>[-+(]?)(?P<digits>{_DIGITS})"
@@ -45,6 +46,7 @@ _AFTER_MULTIPLE = rf"( ?{CURRENCY}?\)?)$"
 _SURELY_MULTIPLE = (
     rf"(?:\d(?:K| ?(?:k|mn|bn))|[.,]\d+[MB]){_AFTER_MULTIPLE}|{CURRENCY}[\d., ]+[KMBm]$"
 )
+_LETTERED_CODE = r"^\d+[AC-JLN-Z]$"  # Beside 12A, even 12K is a seat.
 _ACCOUNTING_ZERO = rf"^(?:{CURRENCY} ?-|- ?{CURRENCY})$"
 _FEWEST_HUNDREDS = 3
 _IP_ADDRESS = r"^\d{1,3}(?:\.(?:1\d\d|2[0-5]\d)){3}$"  # The only ones that could pass for numbers.
@@ -137,10 +139,12 @@ def without_markers(text: Text) -> Text:
 def with_multiples(spellings: Spellings, *, is_expected: bool) -> Spellings:
     """Write ``1.2k`` as ``1.2e3``, and likewise millions and billions, where that is meant."""
     text = spellings.text
-    has_letter = matches(text, rf"\d ?[kKmMbB]n?{_AFTER_MULTIPLE}")
-    if not has_letter.any():
+    has_letter = matches(text, rf"\d ?[kKmMbB]n?{_AFTER_MULTIPLE}").any()
+    if not has_letter or (not is_expected and matches(text, _LETTERED_CODE).any()):
         return spellings
     chosen = matches(text, _SURELY_MULTIPLE)
+    if chosen.any():  # Beside 5k, 1.2m is in millions, though 800m is a shorter race.
+        chosen |= matches(text, r"^-?\d\d?(?:[.,]\d+)?m$")
     if chosen.any() or is_expected:
         chosen |= matches(text, r"\d[MB]$")
     for letters, exponent in _EXPONENTS.items():

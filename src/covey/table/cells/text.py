@@ -145,6 +145,7 @@ class Spellings:
 
 def merge_variants(spellings: Spellings, filled: Bools) -> tuple[Text, dict[str, str]]:
     """Give each level its commonest spelling. Also return the spellings that were replaced."""
+    filled = filled & _may_have_variants(spellings.text)
     totals: dict[str, int] = {}
     given = spellings.pick(filled)
     for text, count in zip(given, spellings.counts[filled].tolist(), strict=True):
@@ -154,4 +155,11 @@ def merge_variants(spellings: Spellings, filled: Bools) -> tuple[Text, dict[str,
     ranked = sorted(totals, key=lambda text: (-totals[text], text.isupper(), text))
     chosen = {text: winners.setdefault(fold(text), text) for text in ranked}
     replaced = {text: winner for text, winner in chosen.items() if text != winner}
-    return rewrite(spellings.text, filled & bool(replaced), chosen.__getitem__), replaced
+    return rewrite(spellings.text, filled, chosen.__getitem__), replaced
+
+
+def _may_have_variants(text: Text) -> Bools:
+    """Rule out most spellings in bulk: for ASCII, `fold` changes only case and a full stop."""
+    folded = rewrite(pc.ascii_lower(text), ~as_mask(pc.string_is_ascii(text)), fold)
+    codes = pc.dictionary_encode(pc.ascii_rtrim(folded, ".")).indices.to_numpy()
+    return np.bincount(codes)[codes] > 1

@@ -33,12 +33,15 @@ def read_delimited(content: bytes, sep: str | None, encoding: str | None) -> Gri
     """Split a text file into a grid with a row for each record, blank ones included."""
     text = EncodedText(content, check_encoding(encoding) if encoding else find_encoding(content))
     try:
-        return _read(text, sep)
+        grid = _read(text, sep)
     except UnicodeError as error:
         reason = getattr(error, "reason", error)  # Its position counts from the start of a block.
         raise CoveyError(
             f"The text cannot be read as {text.encoding} ({reason}). Set encoding to the right one."
         ) from error
+    if not encoding and not text.encoding.startswith(("ascii", "utf")):
+        grid.notes.append(f"Read the text as {text.encoding}. Set encoding if letters look wrong.")
+    return grid
 
 
 def _read(text: EncodedText, sep: str | None) -> Grid:
