@@ -23,10 +23,11 @@ CURRENCY = (
 )
 # Even with no space before them, these are units.
 _METRIC = "[km]?g|[kcm]?m|ml|m?s|sec|mins?|h|hrs?|lbs?|[KMG]B"
+_SPACED_UNIT = rf"(?:{LETTER}|µ)(?:{LETTER}|[/²³µ]){{0,7}}"
 _DIGITS = r"[.,]?\d(?:[\d.,' ]*\d)?\.?(?:[eE][-+]?\d+)?"
 _PARTS = (
     rf"^(?P<open>[-+(]?) ?(?P<before>{CURRENCY}?) ?(?P<sign>[-+(]?)(?P<digits>{_DIGITS})"
-    rf"(?P<after> ?(?:{CURRENCY}|%|°[CF]?|{_METRIC})| (?:{LETTER}|µ)(?:{LETTER}|[/²³µ]){{0,7}}|)(?P<close>[-)]?)$"
+    rf"(?P<after> ?(?:{CURRENCY}|%|°[CF]?|{_METRIC})| {_SPACED_UNIT}|)(?P<close>[-)]?)$"
 )
 NUMBER = rf"^[-+(\x{{2212}}]? ?{CURRENCY}? ?-?{_DIGITS} ?(?:{CURRENCY}|%)?\)?$"
 """Matches whatever looks like a number, in any country's style."""
