@@ -49,3 +49,13 @@ def test_a_number_and_a_word_share_a_column():
 def test_the_spellings_of_a_categorical_are_merged_too():
     table = as_source(pd.DataFrame({"x": pd.Categorical(["a", "A ", "a", "b"])})).table
     assert table["x"].tolist() == ["a", "a", "a", "b"]
+
+
+def test_a_long_column_of_different_cells_is_still_read_cell_by_cell():
+    codes = [f"{i:06}" for i in range(60_000)]
+    frame = pd.DataFrame({"id": codes, "x": [f"${i}.5" for i in range(60_000)]})
+    frame.iloc[-3:] = [[" 000001", "NA"], ["NA", "soon"], [None, "$1.5"]]
+    source = as_source(frame)
+    assert source.table["id"].dropna().tolist() == [*codes[:-3], "000001"]
+    assert source.table["x"].fillna(0).tolist()[-4:] == [59_996.5, 0, 0, 1.5]
+    assert "'soon' in row 59998" in source.notes[-1]

@@ -13,6 +13,7 @@ from covey.errors import CoveyError
 from covey.table.cells.dates import DATE, read_dates
 from covey.table.cells.durations import DURATION, are_in_words, are_no_times_of_day, read_durations
 from covey.table.cells.markers import missing_among_numbers, missing_among_words
+from covey.table.cells.multiples import with_multiples
 from covey.table.cells.numbers import (
     INFINITE_FROM,
     STARTS_AS_NUMBER,
@@ -21,7 +22,6 @@ from covey.table.cells.numbers import (
     read_numbers,
     read_plain,
     whole_if_possible,
-    with_multiples,
     without_markers,
 )
 from covey.table.cells.text import (

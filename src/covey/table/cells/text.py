@@ -24,6 +24,7 @@ _UNTIDY = r"""[^ -~]|^[ =']| $|  """
 LETTER = r"[^\x00-@\[-`{-\xbf]"
 """Matches nearly what ``\\pL`` does, and compiles a hundred times as fast."""
 
+_LONG_COLUMN = 50_000
 _FRACTIONS = (float, np.floating, Decimal)
 _SPACES = " \t\r\n\xa0\u2009\u202f\u3000"
 _INVISIBLE = "\u200b\u200e\u200f\u2060\ufeff\x00\x1a"
@@ -106,7 +107,8 @@ class Spellings:
     """A column as its distinct cells, so that each is studied once however often it occurs.
 
     Row i holds ``text[codes[i]]``, which is tidy and never null. `stored` has the value of each
-    cell that was stored as a float or a decimal, and NaN for the others.
+    cell that was stored as a float or a decimal, and NaN for the others. In a long column of
+    nearly all different cells, the few that repeat may be listed again.
     """
 
     text: Text
@@ -117,11 +119,7 @@ class Spellings:
 
     @classmethod
     def of(cls, cells: pd.Series) -> "Spellings":
-        encoded = pc.dictionary_encode(to_arrow(cells), null_encoding="encode")
-        if isinstance(encoded, pa.ChunkedArray):
-            encoded = encoded.combine_chunks()
-        codes = encoded.indices.to_numpy()
-        given = encoded.dictionary.cast(pa.large_string()).fill_null("")
+        codes, given = _encode(to_arrow(cells))
         counts = np.bincount(codes, minlength=len(given))
         stored = np.full(len(given), np.nan)
         if cells.dtype == object:
@@ -141,6 +139,28 @@ class Spellings:
 
     def pick(self, which: Bools) -> list[str]:
         return self.text.filter(which).to_pylist()
+
+
+def _encode(text: Text) -> tuple[Ints, Text]:
+    """Return each cell's position among the spellings, and those."""
+    text = text.cast(pa.large_string())
+    if isinstance(text, pa.ChunkedArray):
+        text = text.combine_chunks()
+    if _rarely_repeats(text):
+        return np.arange(len(text)), text.fill_null("")
+    encoded = pc.dictionary_encode(text, null_encoding="encode")
+    return encoded.indices.to_numpy(), encoded.dictionary.fill_null("")
+
+
+def _rarely_repeats(text: Text) -> bool:
+    """Tell from a sample that looking for repeats would cost more than it saves.
+
+    If half the cells were repeats, a sample of this size would hold about 200 pairs, or more.
+    """
+    if len(text) < _LONG_COLUMN:
+        return False
+    rows = np.random.default_rng(0).choice(len(text), int(20 * len(text) ** 0.5), replace=False)
+    return bool(len(pc.unique(text.take(rows))) == len(rows))
 
 
 def merge_variants(spellings: Spellings, filled: Bools) -> tuple[Text, dict[str, str]]:
