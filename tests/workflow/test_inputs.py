@@ -2,7 +2,8 @@ import pandas as pd
 import pytest
 
 import covey
-from covey.workflow.inputs import record_as_row
+from covey.table.typed import Expected
+from covey.workflow.inputs import record_as_row, without_spare_columns
 from tests.workflow.tables import numbers
 
 
@@ -25,6 +26,18 @@ def test_a_reading_option_is_refused_for_a_table_in_memory():
 def test_a_methods_option_is_sent_to_its_estimator():
     with pytest.raises(TypeError, match=r"'n_init'.*estimator"):
         covey.analyze(numbers()[0], n_init=3)
+
+
+@pytest.mark.parametrize(
+    ("table", "kept"),
+    [
+        ({"note": ["a"], "AGE": [21]}, ["AGE"]),
+        ({"rate": ["0,5"], "age": ["1,234"]}, ["rate", "age"]),
+        ({"note": ["a"], "years": [21]}, ["note", "years"]),
+    ],
+)
+def test_spare_columns_are_dropped_unless_they_may_matter(table, kept):
+    assert list(without_spare_columns(pd.DataFrame(table), Expected(numbers={"age"}))) == kept
 
 
 def test_a_series_is_a_column_or_a_record_by_its_index():

@@ -1,4 +1,4 @@
-"""What `analyze` and a model take as a table, beyond what every function does."""
+"""Opens what the caller gives to `analyze` or to a model: a path, a table or one record."""
 
 import os
 from collections.abc import Hashable, Mapping
@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from covey.errors import CoveyError
+from covey.table.cells.text import fold_name
 from covey.table.read import as_source, read_source
 from covey.table.source import Source
 from covey.table.typed import Expected
@@ -46,3 +47,20 @@ def record_as_row(data: Any, features: list[Hashable]) -> Any:
     ):
         return pd.DataFrame([data]).infer_objects()
     return data
+
+
+def without_spare_columns(data: Any, expected: Expected) -> Any:
+    """Drop a dataframe's unclustered columns: typing names and dates takes longer than labelling.
+
+    They stay if they may matter: to word a refusal, or to settle the decimal mark of some text.
+    """
+    if not isinstance(data, pd.DataFrame):
+        return data
+    wanted, names = expected.names, [fold_name(name) for name in data.columns]
+    types = zip(names, data.dtypes, strict=True)
+    has_numbers_as_text = any(
+        name in expected.numbers and t.kind not in "biuf" for name, t in types
+    )
+    if has_numbers_as_text or not wanted < set(names):
+        return data
+    return data.loc[:, [name in wanted for name in names]]

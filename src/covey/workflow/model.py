@@ -18,7 +18,7 @@ from covey.table.source import Source
 from covey.table.wording import Alert, counted, listed
 from covey.workflow.assignment import assign_rows
 from covey.workflow.centers import far_rows
-from covey.workflow.inputs import open_table, record_as_row
+from covey.workflow.inputs import open_table, record_as_row, without_spare_columns
 from covey.workflow.method import title
 from covey.workflow.outsider import Outsider
 
@@ -44,8 +44,8 @@ class Model:
     >>> model = covey.analyze({"age": [21, 24, 22, 25, 61, 66, 63]}, k=2).model
     >>> model.predict({"name": ["Ana", "Bo"], "age": [64, 23]}).tolist()
     [1, 0]
-    >>> model.predict({"age": 64}).item()
-    1
+    >>> model.predict({"age": 64}).tolist()
+    [1]
     """
 
     encoder: Encoder
@@ -119,7 +119,9 @@ class Model:
     def _assign_and_warn(self, data: Any, reading: Mapping[str, Any]) -> pd.DataFrame:
         if is_lazy(data) and hasattr(data, "map_partitions"):
             return self._assign_lazily(data, reading)
-        source = open_table(record_as_row(data, self.features), reading, self.encoder.expected)
+        expected = self.encoder.expected
+        rows = without_spare_columns(record_as_row(data, self.features), expected)
+        source = open_table(rows, reading, expected)
         results, notes = self.assign_source(source)
         notes = [*source.notes, *notes]
         if alerts := [note for note in notes if isinstance(note, Alert)]:
