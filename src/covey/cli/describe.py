@@ -10,6 +10,7 @@ from covey.cli.layout import records, show_table
 from covey.cli.options import Describe
 from covey.cli.parsing import parse_roles
 from covey.cli.terminal import say, show, show_json, tell
+from covey.compute.progress import stage
 from covey.explain.describe import Description, describe
 from covey.table.wording import listed
 
@@ -18,8 +19,10 @@ _PAIRS_SHOWN = 15
 
 
 def run(given: Describe) -> None:
-    source = read_input(given)
-    found = describe(source, given.correlation, roles=parse_roles(given.role, source.table.columns))
+    with stage("Describing"):
+        source = read_input(given)
+        roles = parse_roles(given.role, source.table.columns)
+        found = describe(source, given.correlation, roles=roles)
     tell("Note", found.notes)
     if given.json:
         show_json(_as_json(found))

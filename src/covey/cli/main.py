@@ -10,7 +10,7 @@ from typing import Any
 
 from covey.cli.app import app
 from covey.cli.terminal import tell
-from covey.compute.progress import logged_progress
+from covey.compute.progress import constant_progress
 from covey.errors import CoveyError
 
 BAD_INPUT = 2
@@ -26,7 +26,7 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        with logged_progress():
+        with constant_progress():
             app(prog_name="covey")
     except CoveyError as error:
         _refuse(str(error))

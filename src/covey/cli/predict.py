@@ -49,7 +49,7 @@ def _predict_in_memory(given: Predict, model: Model) -> tuple[Totals, list[str],
 
 def _write(source: Source, results: pd.DataFrame, output: Path | None) -> list[str]:
     if output:
-        with folder_made(output.parent):
+        with stage("Writing"), folder_made(output.parent):
             return write_results(source, results, output)
     if sys.stdout.isatty():  # On a screen, a cell must not act as a control code.
         screen = io.BytesIO()
@@ -63,8 +63,10 @@ def _write(source: Source, results: pd.DataFrame, output: Path | None) -> list[s
 
 def _show_summary(totals: Totals, names: pd.Series, output: Path) -> None:
     n_labeled = totals.rows - totals.unlabeled
-    rows = f"{n_labeled:,} of " * bool(totals.unlabeled) + counted(totals.rows, "row")
-    flagged = f", and flagged {counted(totals.outliers, 'outlier')}" * bool(totals.outliers)
+    rows = counted(totals.rows, "row")
+    if totals.unlabeled:
+        rows = f"{n_labeled:,} of {rows}"
+    flagged = f", and flagged {counted(totals.outliers, 'outlier')}" if totals.outliers else ""
     say(f"Labelled {rows}{flagged}. Wrote {output}")
     if n_labeled:
         sizes = {"rows": totals.sizes, "%": (100 * totals.sizes / n_labeled).round().astype(int)}

@@ -1,5 +1,6 @@
 """Progress on standard error, for work that has lasted long enough to seem hung."""
 
+import math
 import sys
 import threading
 import time
@@ -9,7 +10,8 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 
 QUIET_SECONDS = 2.0
-_REDRAW_SECONDS = {True: 0.2, False: 5.0}  # In place on a screen; as new lines in a log.
+_SCREEN_SECONDS = 0.2
+_LOG_SECONDS = 5.0
 
 
 @dataclass
@@ -32,33 +34,42 @@ class Stage:
 
 
 class _Line:
-    """The one line that shows the stages under way in the thread that began the work."""
+    """The one line that shows the stages under way in the thread that began the work.
 
-    def __init__(self) -> None:
+    On a screen it is redrawn in place. In a log, if `is_logged`, each drawing is a new line.
+    """
+
+    def __init__(self, *, is_logged: bool = False) -> None:
         self.stages: list[Stage] = []
         self.thread = threading.current_thread()
-        self.in_place = _is_watched()
-        self.due = time.monotonic() + QUIET_SECONDS
-        self.width = 0
+        self._in_place = _is_watched()
+        self._due = time.monotonic() + QUIET_SECONDS if self._in_place or is_logged else math.inf
+        self._width = 0
+        self._writing = threading.Lock()
 
     def draw(self) -> None:
-        if time.monotonic() < self.due or not (self.in_place or _logged.get()):
+        if time.monotonic() < self._due:
             return
-        self.due = time.monotonic() + _REDRAW_SECONDS[self.in_place]
-        text = ": ".join(map(str, self.stages[:2]))
-        if self.in_place:
-            self.width = max(self.width, len(text))
-            print(f"\r{text:{self.width}}", end="", file=sys.stderr, flush=True)
-        else:
-            print(text, file=sys.stderr, flush=True)
+        with self._writing:
+            if not (text := ": ".join(map(str, self.stages[:2]))):
+                return
+            self._due = time.monotonic() + (_SCREEN_SECONDS if self._in_place else _LOG_SECONDS)
+            if self._in_place:
+                self._width = max(self._width, len(text))
+            _write(f"\r{text:{self._width}}" if self._in_place else f"{text}\n")
 
     def erase(self) -> None:
-        if self.width:
-            print(f"\r{'':{self.width}}\r", end="", file=sys.stderr, flush=True)
+        with self._writing:
+            if self._width:
+                _write(f"\r{'':{self._width}}\r")
+            self._width = 0
 
 
 _line: ContextVar[_Line | None] = ContextVar("line", default=None)
-_logged: ContextVar[bool] = ContextVar("logged", default=False)
+
+
+def _write(text: str) -> None:
+    print(text, end="", file=sys.stderr, flush=True)
 
 
 def _is_watched() -> bool:
@@ -86,10 +97,18 @@ def stage(label: str, total: int | None = None) -> Iterator[Stage]:
 
 
 @contextmanager
-def logged_progress() -> Iterator[None]:
-    """Show progress even when standard error is a file or a pipe, as the command does."""
-    token = _logged.set(True)
+def constant_progress() -> Iterator[None]:
+    """Show progress as the command does: in a file or a pipe too, and during a long step."""
+    line, finished = _Line(is_logged=True), threading.Event()
+
+    def keep_drawing() -> None:
+        while not finished.wait(_SCREEN_SECONDS):
+            line.draw()
+
+    token = _line.set(line)
+    threading.Thread(target=keep_drawing, daemon=True).start()
     try:
         yield
     finally:
-        _logged.reset(token)
+        finished.set()
+        _line.reset(token)
