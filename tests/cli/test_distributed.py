@@ -4,16 +4,14 @@ import subprocess
 import sys
 from pathlib import Path
 
-import distributed
 import numpy as np
 import pandas as pd
-import psutil
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.metrics import adjusted_rand_score
 
 import covey
-from covey.table.parts import TextPart, find_parts
+from covey.table.parts import find_parts
 from covey.workflow.distributed import cluster as clusters
 from covey.workflow.distributed import sample as sampling
 from covey.workflow.distributed.analyze import analyze_parts
@@ -179,21 +177,3 @@ def test_a_missing_extra_is_named(table, package):
     )
     assert result.returncode == 2
     assert "pip install '.[dask]'" in result.stderr
-
-
-@pytest.mark.parametrize("n_cells", [0, 10**9], ids=["threads", "processes"])
-def test_a_local_cluster_listens_on_loopback_only_and_stops(n_cells):
-    def listening():
-        processes = [psutil.Process(), *psutil.Process().children(recursive=True)]
-        return {
-            c.laddr
-            for p in processes
-            for c in p.net_connections()
-            if c.status == psutil.CONN_LISTEN
-        }
-
-    before = listening()
-    with clusters.connected(None, [TextPart(Path(), n_cells)], 1):
-        assert distributed.default_client().submit(sum, [1, 2]).result() == 3
-        assert {address.ip for address in listening() - before} == {"127.0.0.1"}
-    assert listening() <= before

@@ -30,7 +30,9 @@ def connected(
     scheduler: str | None, parts: list[Part], n_jobs: int | None = None
 ) -> Iterator[None]:
     """Make a cluster the default: the one at `scheduler`, or a local one for this block."""
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # A task's error reaches us anyway.
+    # Whatever fails reaches us as an exception, so Dask's own tracebacks would only repeat it.
+    for logger in "distributed", "distributed.client":
+        logging.getLogger(logger).setLevel(logging.CRITICAL)
     n_cells = sum(part.n_cells for part in parts)
     with ExitStack() as stack:
         stack.enter_context(dask.config.set({"logging.distributed": "critical"}))

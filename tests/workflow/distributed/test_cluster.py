@@ -1,0 +1,45 @@
+from pathlib import Path
+
+import distributed
+import psutil
+import pytest
+
+from covey.errors import CoveyError
+from covey.table.parts import TextPart
+from covey.workflow.distributed.cluster import connected, for_each
+
+
+@pytest.mark.parametrize("n_cells", [0, 10**9], ids=["threads", "processes"])
+def test_a_local_cluster_listens_on_loopback_only_and_stops(n_cells):
+    def listening():
+        processes = [psutil.Process(), *psutil.Process().children(recursive=True)]
+        return {
+            c.laddr
+            for p in processes
+            for c in p.net_connections()
+            if c.status == psutil.CONN_LISTEN
+        }
+
+    before = listening()
+    with connected(None, [TextPart(Path(), n_cells)], 1):
+        assert distributed.default_client().submit(sum, [1, 2]).result() == 3
+        assert {address.ip for address in listening() - before} == {"127.0.0.1"}
+    assert listening() <= before
+
+
+def test_results_come_in_order_and_a_tasks_error_is_raised():
+    with connected(None, [], 2):
+        assert for_each("Adding", pow, [2, 3, 4], [3, 2, 1]) == [8, 9, 4]
+        with pytest.raises(ZeroDivisionError):
+            for_each("Dividing", divmod, [1, 1], [1, 0])
+
+
+def test_work_that_the_scheduler_drops_ends_in_a_message():
+    def wait_for_dropped_work():
+        client = distributed.default_client()
+        never_run = client.submit(sum, [1], resources={"absent": 1})
+        never_run.cancel()
+        client.gather([never_run])
+
+    with pytest.raises(CoveyError, match="dropped the work"), connected(None, [], 1):
+        wait_for_dropped_work()
