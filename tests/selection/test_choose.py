@@ -200,7 +200,7 @@ def test_a_far_row_of_no_weight_is_as_good_as_absent(blobs):
 
 
 def test_the_same_seed_gives_the_same_bits_on_any_number_of_threads(rng):
-    X = rng.random((100, 3))
+    X = rng.random((500, 24))  # Enough cells for fits to run side by side.
     one, many = (choose_k(X, ks=FEW, n_references=2, n_jobs=n_jobs) for n_jobs in (1, 7))
     pd.testing.assert_frame_equal(one.table, many.table, check_exact=True)
     pd.testing.assert_frame_equal(one.labels, many.labels)
@@ -260,3 +260,18 @@ def test_the_usual_rows_of_tight_groups_of_categories_are_not_taken_for_copies(r
 def test_no_index_votes_for_a_k_that_was_not_tried(rng):
     for _ in range(3):
         assert set(quick(rng.standard_normal((90, 3)), ks=[2, 5, 9]).votes) <= {2, 5, 9}
+
+
+@pytest.mark.parametrize("with_category", [False, True])
+def test_many_rows_count_gaussian_groups_under_three_deviations_apart(with_category, blobs, rng):
+    X, groups = blobs((1100, 1000, 900, 1000), [(0, 0), (2.5, 0), (9, 6), (9, -6)])
+    table = pd.DataFrame(X)
+    if with_category:
+        table["side"] = (groups == 2) ^ (rng.random(len(X)) < 0.1)
+    assert quick(table).best_k == 4
+
+
+def test_a_column_that_drowns_the_others_is_pointed_out(blobs):
+    X, _ = blobs()
+    assert quick(X).notes == []
+    assert "'pay' holds 100%" in quick(pd.DataFrame(X * [1, 1000], columns=["age", "pay"])).notes[0]

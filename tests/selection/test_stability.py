@@ -53,9 +53,11 @@ def test_a_seed_fixes_the_result(rng):
     assert first.overlaps.equals(second.overlaps)
 
 
-@pytest.mark.parametrize("labels", [[0, 1], list("aab")])
-def test_labels_must_number_every_row(labels):
-    with pytest.raises(CoveyError, match="each of the 3 rows"):
+@pytest.mark.parametrize(
+    ("labels", "message"), [([0, 1], "has 3 rows"), (list("aab"), "cluster number")]
+)
+def test_labels_must_number_every_row(labels, message):
+    with pytest.raises(CoveyError, match=message):
         stability([[0], [5], [9]], KMeans(2), labels=labels)
 
 
@@ -85,3 +87,19 @@ def test_a_method_that_goes_by_density_is_not_given_a_thin_sample(rng):
     X = rng.random((10_000, 2)) + np.repeat([[0, 0], [3, 0]], 5_000, axis=0)
     result = stability(X, DBSCAN(eps=0.04), n_resamples=2)
     assert result.words.tolist() == ["highly stable"] * 2
+
+
+def test_labels_alone_set_the_default_methods_k(blobs):
+    X, groups = blobs()
+    assert stability(X, labels=groups, n_resamples=3).jaccard.tolist() == [1, 1, 1]
+
+
+def test_labels_with_no_cluster_are_refused():
+    with pytest.raises(CoveyError, match="No row is in a cluster"):
+        stability([[0], [5], [9]], labels=[-1, -1, -1])
+
+
+def test_threads_do_not_change_the_overlaps(rng):
+    X = rng.random((500, 24))
+    one, many = (stability(X, KMeans(3), n_resamples=4, n_jobs=n_jobs) for n_jobs in (1, 3))
+    assert one.overlaps.equals(many.overlaps)

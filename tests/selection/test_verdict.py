@@ -86,3 +86,19 @@ def test_clusters_that_leave_most_rows_out_are_not_strong(blobs):
     selection = choose_k(blobs((500, 500), [(0, 0), (12, 0)])[0], DBSCAN(0.5, min_samples=45))
     assert selection.best_k == 2
     assert selection.verdict == "weak"
+
+
+@pytest.mark.parametrize("n_parts", [3, 4, 6])
+def test_shares_that_add_up_to_one_are_one_lump(n_parts, rng):
+    assert verdict(rng.dirichlet(np.ones(n_parts), 600)) == "none"
+
+
+@pytest.mark.parametrize("n_bands", [2, 4])
+def test_bands_cut_from_a_number_do_not_make_its_lump_real(n_bands, rng):
+    age = rng.standard_normal(500)
+    band = pd.qcut(age, n_bands, labels=False).astype(str)
+    assert verdict(pd.DataFrame({"age": age, "band": band})) == "none"
+
+
+def test_a_pile_of_zeros_at_the_end_of_a_slope_is_one_lump(rng):
+    assert verdict(rng.exponential(size=(600, 3)) * (rng.random((600, 3)) < 0.6)) == "none"

@@ -9,14 +9,31 @@ from covey.arrays import Ints
 from covey.errors import CoveyError
 
 
-def read_labels(labels: Any, n_rows: int) -> Ints:
-    """Return any labels as numbers from 0, with -1 for a blank or for -1."""
-    if np.shape(labels) != (n_rows,):
+def align_labels(labels: Any, index: pd.Index) -> pd.Series:
+    """Return a label for each row. A Series that has the table's index is matched by it."""
+    if np.shape(labels) != (len(index),):
         raise CoveyError(
-            f"The labels have shape {np.shape(labels)}, but there are {n_rows} rows. "
+            f"labels has shape {np.shape(labels)}, but the table has {len(index):,} rows. "
             "Give one label for each row."
         )
     cells = pd.Series(labels if isinstance(labels, pd.Series | list) else np.asarray(labels))
+    is_elsewhere = isinstance(labels, pd.Series) and not labels.index.equals(index)
+    if is_elsewhere and index.is_unique and index.isin(labels.index).all():
+        return cells.reindex(index)
+    return cells
+
+
+def labels_for(labels: Any, X: Any, n_rows: int) -> pd.Series:
+    """Return a label for each row of any table. Only a pandas table has an index to match by."""
+    if isinstance(X, pd.DataFrame | pd.Series):
+        return align_labels(labels, X.index)
+    return align_labels(
+        labels.to_numpy() if isinstance(labels, pd.Series) else labels, pd.RangeIndex(n_rows)
+    )
+
+
+def number_labels(cells: pd.Series) -> Ints:
+    """Return any labels as numbers from 0, with -1 for a blank or for -1."""
     codes, found = cells.factorize()
     is_cluster = np.array([label != -1 for label in found.tolist()], dtype=bool)
     return np.append(np.where(is_cluster, is_cluster.cumsum() - 1, -1), -1)[codes]

@@ -14,7 +14,7 @@ from covey.distance.memory import check_fits
 from covey.distance.metric import Metric
 from covey.errors import CoveyError, check_choice, check_count
 from covey.metrics.catalog import INDICES, Index
-from covey.metrics.labels import check_two_clusters, compact, read_labels
+from covey.metrics.labels import check_two_clusters, compact, labels_for, number_labels
 from covey.metrics.rules import Rule
 from covey.metrics.scatter import UndefinedError
 from covey.metrics.statistics import Partition, Statistics
@@ -58,7 +58,7 @@ def indices(
     [50.0, 4.0, 1.0]
     """
     matrix, fitted = read_measured(X, metric, **options)
-    codes = read_labels(labels, len(matrix))
+    codes = number_labels(labels_for(labels, X, len(matrix)))
     check_two_clusters(codes)
     k = int(codes.max()) + 1
     check_fits(

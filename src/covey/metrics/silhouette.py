@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from sklearn.base import clone
 from sklearn.pipeline import Pipeline
 
@@ -10,7 +11,7 @@ from covey.arrays import Floats, Ints
 from covey.distance.inputs import read_measured
 from covey.distance.metric import Metric
 from covey.distance.points import Points
-from covey.metrics.labels import check_two_clusters, compact, read_labels
+from covey.metrics.labels import check_two_clusters, compact, labels_for, number_labels
 from covey.metrics.weights import Counts
 
 
@@ -32,8 +33,9 @@ def silhouette_samples(
     X : dataframe or array
         The rows as they were clustered, or their distances if `metric` is "precomputed".
     labels : sequence
-        One for each row. A row that is alone in its cluster scores 0. A row with a blank label,
-        the label -1, weight 0 or no value is left out and gets NaN.
+        One for each row; a Series with the table's index is matched by it. A row that is alone
+        in its cluster scores 0. A row with a blank label, the label -1, weight 0 or no value is
+        left out and gets NaN.
     metric : str or Metric, optional
         A name that `covey.distance_matrix` takes, or an estimator's `distance_`. The default is
         "euclidean" for numbers and "gower" for a table with categories.
@@ -51,7 +53,7 @@ def silhouette_samples(
     """
     matrix, fitted = read_measured(X, metric, **options)
     points, counts = fitted.points(matrix), Counts.read(sample_weight, len(matrix))
-    codes = read_labels(labels, len(matrix))
+    codes = number_labels(labels_for(labels, X, len(matrix)))
     kept = (codes >= 0) & (counts.weights > 0) & ~points.is_empty
     check_two_clusters(codes[kept])
     widths = np.full(len(matrix), np.nan)
@@ -100,7 +102,7 @@ def silhouette_scorer(estimator: Any, X: Any, y: Any = None) -> float:
         X = estimator[:-1].transform(X) if len(estimator) > 1 else X
         estimator = estimator[-1]
     predict = getattr(estimator, "predict", None) or clone(estimator).fit_predict
-    labels = read_labels(predict(X), len(X))
+    labels = number_labels(pd.Series(predict(X)))
     if labels.max() < 1:
         return 0.0
     return silhouette_score(X, labels, getattr(estimator, "distance_", None))

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from sklearn.base import clone
 from sklearn.pipeline import Pipeline
@@ -20,6 +21,8 @@ from covey.selection.survey import survey
 from covey.selection.verdict import judge
 from covey.table.matrix import Matrix
 from covey.table.weights import check_weights
+
+_DOMINANT = 0.9
 
 
 def choose_k(
@@ -103,7 +106,7 @@ def choose_k(
         elbow=candidates.elbow(),
         labels=pd.DataFrame(labels, index=sample.rows).rename_axis(index="row", columns="k"),
         fit=final,
-        notes=sample.notes + candidates.notes + indices.notes,
+        notes=[*sample.notes, *candidates.notes, *indices.notes, *_scale_notes(X, sample.matrix)],
     )
 
 
@@ -115,6 +118,21 @@ def _through_pipeline(X: Any, pipeline: Pipeline, ks: Any, **options: Any) -> Se
     whole = Pipeline([*front.steps, (pipeline.steps[-1][0], selection.estimator)])
     matrix, _ = read_for(X, pipeline)
     return replace(selection, fit=replace(selection.fit, estimator=whole, matrix=matrix))
+
+
+def _scale_notes(X: Any, matrix: Matrix) -> list[str]:
+    """Point out a column that drowns the others. A `Matrix` has been scaled as its user asked."""
+    numbers = matrix.select(np.flatnonzero(~matrix.is_category).tolist())
+    if isinstance(X, Matrix) or len(numbers.columns) < 2:
+        return []
+    variances = numbers.filled().values.var(axis=0)
+    if variances.max() <= _DOMINANT * variances.sum():
+        return []
+    return [
+        f"Column {numbers.names[variances.argmax()]!r} holds "
+        f"{variances.max() / variances.sum():.0%} of the variance, so it all but decides the "
+        "distances. If that is not meant, use covey.Scaler first, or covey.analyze."
+    ]
 
 
 def _read_ks(ks: int | Iterable[int] | None) -> list[int]:

@@ -94,6 +94,11 @@ def fit(estimator: Any, matrix: Matrix, weights: Floats | None = None) -> Fit:
     return Fit(estimator, matrix, weights, np.where(all_blank(matrix), -1, labels))
 
 
+def count_clusters(labels: Ints) -> int:
+    """Count the clusters that hold a row."""
+    return len(np.unique(labels[labels >= 0]))
+
+
 def _fit_labels(estimator: Any, values: Any, **options: Any) -> Ints:
     estimator.fit(values, **options)
     if hasattr(last_step(estimator), "labels_"):

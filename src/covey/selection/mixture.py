@@ -11,8 +11,8 @@ import numpy as np
 
 from covey.arrays import Floats
 from covey.selection.covariances import FORMS, Form, best_form
+from covey.selection.levels import indicators
 from covey.selection.points import Points
-from covey.selection.relevance import indicators
 
 _STEPS = (5, 20)  # The covariances' form is chosen afresh before each run of steps.
 # The gain in log likelihood that ends a run: for each observation, and at most in all, since BIC

@@ -10,7 +10,8 @@ import numpy as np
 from covey.arrays import Floats, Ints
 from covey.selection.columns import has_humps, spread_ties
 from covey.selection.copies import Observations
-from covey.selection.relevance import level_codes, unrelated_mask
+from covey.selection.levels import level_codes
+from covey.selection.relevance import unrelated_mask
 
 _MOST_DIMENSIONS = 16
 _ROWS_PER_DIMENSION = 5

@@ -13,18 +13,15 @@ from scipy.special import chdtrc
 from covey.arrays import Bools, Floats, Ints
 from covey.methods.checks import make_rng
 from covey.selection.copies import observations
+from covey.selection.levels import bin_codes, indicators, level_codes
 from covey.selection.sample import draw_sample
-from covey.table.matrix import MOST_INDICATORS, Matrix
+from covey.table.matrix import Column, Matrix
 from covey.table.weights import check_weights
 
-SIGNIFICANCE = 0.01
-LEAST_ASSOCIATION = 0.1
-"""The squared correlation (phi squared), summed over the other columns, that makes a tie."""
-
-_PLAIN = 0.4
+_SIGNIFICANCE = 0.01
+_LEAST_ASSOCIATION = 0.1  # Squared correlations (phi squared), summed over the other columns.
+_PLAIN = 0.4  # Of the most that phi squared can be.
 _BATCH = 32
-_MOST_BINS = 8
-_LEAST_EXPECTED = 5
 
 
 def unrelated_categories(
@@ -46,7 +43,7 @@ def unrelated_mask(matrix: Matrix, mass: Floats) -> Bools:
     if not unrelated.any():
         return unrelated
     codes = [
-        level_codes(cells, mass) if is_category else _bin(cells, mass.sum())
+        level_codes(cells, mass) if is_category else bin_codes(cells, mass.sum())
         for cells, is_category in zip(np.ascontiguousarray(matrix.values.T), unrelated, strict=True)
     ]
     blocks = [indicators(own) for own in codes]
@@ -57,22 +54,21 @@ def unrelated_mask(matrix: Matrix, mass: Floats) -> Bools:
         crossed = np.vstack([blocks[j] for j in batch], dtype=np.float32) @ weighted.T
         for j, tables in zip(batch, np.split(crossed, np.cumsum(widths[batch])[:-1]), strict=True):
             associations = _associations(tables.astype(np.float64), widths)
-            unrelated[j] = associations[is_other[j]].sum() < LEAST_ASSOCIATION
+            unrelated[j] = associations[is_other[j]].sum() < _LEAST_ASSOCIATION
     return unrelated
 
 
 def _same_category(matrix: Matrix) -> Bools:
     """Pair each column with itself, and dummies with each other: 0/1 columns never both 1."""
     same = np.eye(len(matrix.columns), dtype=bool)
-    dummies = [j for j, column in enumerate(matrix.columns) if column.levels == (0, 1)]
+    dummies = [j for j, column in enumerate(matrix.columns) if _is_dummy(column)]
     ones = (matrix.values[:, dummies] == 1).astype(np.float32)
     same[np.ix_(dummies, dummies)] |= ones.T @ ones == 0
     return same
 
 
-def indicators(codes: Ints) -> Bools:
-    """Return levels by rows, for codes that count from 1. A blank has no level."""
-    return codes == np.arange(1, codes.max(initial=1) + 1)[:, None]
+def _is_dummy(column: Column) -> bool:
+    return [str(level).lower() for level in column.levels] in (["0", "1"], ["false", "true"])
 
 
 def _associations(tables: Floats, widths: Ints) -> Floats:
@@ -87,31 +83,9 @@ def _associations(tables: Floats, widths: Ints) -> Floats:
     chi_squared = by_table(((tables - expected) ** 2 / expected.clip(min=1e-9)).sum(axis=0))
     free = (np.array([(across > 0).sum(axis=0), by_table(down > 0)]) - 1).clip(min=0)
     beyond_chance = (chi_squared - free.prod(axis=0)) / totals
-    is_significant = chdtrc(free.prod(axis=0), chi_squared) < SIGNIFICANCE / max(len(widths) - 1, 1)
+    is_significant = chdtrc(free.prod(axis=0), chi_squared) < _SIGNIFICANCE / max(
+        len(widths) - 1, 1
+    )
     # A dozen rows can prove nothing, so there a near-perfect match gets the benefit of the doubt.
     is_plain = beyond_chance >= _PLAIN * free.min(axis=0)
     return np.where(free.all(axis=0) & (is_significant | is_plain), beyond_chance, 0)
-
-
-def _bin(cells: Floats, n_observations: float) -> Ints:
-    """Number a column's quantile bins from 1."""
-    blank = np.isnan(cells)
-    if blank.all():
-        return np.zeros(len(cells), dtype=np.intp)
-    n_bins = int(np.clip(np.sqrt(n_observations / _LEAST_EXPECTED), 2, _MOST_BINS))
-    ordered = np.sort(cells[~blank])
-    edges = ordered[np.arange(1, n_bins) * len(ordered) // n_bins]
-    # The least value as an edge would leave nothing below it, and a 0/1 column in a single bin.
-    edges = np.maximum(edges, np.nextafter(ordered[0], np.inf))
-    return np.where(blank, 0, 1 + np.searchsorted(edges, cells, side="right"))
-
-
-def level_codes(cells: Floats, mass: Floats) -> Ints:
-    """Number a category's levels from 1, with the rare ones as one and 0 for a blank."""
-    codes = np.nan_to_num(cells + 1).astype(np.intp)
-    counts = np.bincount(codes, mass)
-    counts[0] = 0
-    ranks = np.argsort(np.argsort(-counts, kind="stable"))
-    least = min(_LEAST_EXPECTED, mass.sum() / 10)
-    n_common = min(int((counts >= least).sum()), MOST_INDICATORS)
-    return np.where(codes == 0, 0, 1 + np.minimum(ranks, n_common)[codes])

@@ -11,6 +11,7 @@ from covey.errors import CoveyError, check_count
 from covey.explain.shown import Summarized
 from covey.explain.summary import Summary
 from covey.methods.checks import count_distinct, make_rng
+from covey.metrics.labels import labels_for
 from covey.metrics.sampling import sample_within
 from covey.selection.copies import each_row
 from covey.selection.estimators import (
@@ -21,7 +22,7 @@ from covey.selection.estimators import (
     read_for,
     without_given_centers,
 )
-from covey.selection.fitting import Fit, fit
+from covey.selection.fitting import Fit, count_clusters, fit
 from covey.selection.ladder import mixture_of_size
 from covey.selection.points import Points, as_points
 from covey.selection.restart import follow_groups
@@ -32,7 +33,7 @@ from covey.table.weights import check_weights
 WORDS = {"highly stable": 0.85, "stable": 0.75, "doubtful": 0.6, "unstable": 0.0}
 """The least mean overlap that earns each description, after Hennig."""
 
-MOST_ROWS = 2_000
+_MOST_ROWS = 2_000
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -78,6 +79,7 @@ def stability(
     estimator : clusterer or mixture, optional
         The method, with its k. If it was fitted on these rows, its clusters are the ones tested.
         Starting centres would give the answer away, so each resample finds its own instead.
+        The default is k-means or k-prototypes, with as many clusters as `labels` has, or else 2.
     labels : array of int, optional
         The clusters to test, with -1 for a row in none.
     n_resamples : int
@@ -96,19 +98,21 @@ def stability(
     >>> stability(ages, KMeans(2)).words.tolist()
     ['highly stable', 'highly stable']
     """
-    matrix, estimator = read_for(X, estimator)
+    matrix, method = read_for(X, estimator)
     weights = check_weights(sample_weight, len(matrix))
     n_resamples = check_count("n_resamples", n_resamples)
     rng = make_rng(random_state)
-    method = configure(estimator, n_jobs=n_jobs)
-    if labels is None and len(getattr(estimator, "labels_", ())) == len(matrix):
-        labels = estimator.labels_
+    if labels is None and len(getattr(method, "labels_", ())) == len(matrix):
+        labels = method.labels_
+    method = configure(method, n_jobs=n_jobs)
     if labels is None:
         labels = fit(configure(method, random_state=new_seed(rng)), matrix, weights).labels
-    labels = _read_labels(labels, len(matrix))
+    labels = _cluster_numbers(labels_for(labels, X, len(matrix)))
+    if estimator is None:
+        method = configure(method, count_clusters(labels))
     # Rows in no cluster stay in the resamples, where they may come to join one.
     strata = labels + 1 if weights is None else np.where(weights > 0, labels + 1, -1)
-    rows = sample_within(strata, MOST_ROWS if k_parameter(method) else len(matrix), rng)
+    rows = sample_within(strata, _MOST_ROWS if k_parameter(method) else len(matrix), rng)
     sample = Fit(None, matrix.take(rows), None if weights is None else weights[rows], labels[rows])
     resampler = _Resampler(method, sample, int(labels.max()) + 1, rng)
     overlaps = side_by_side(
@@ -121,12 +125,17 @@ def stability(
     return Stability(table, notes)
 
 
-def _read_labels(labels: Any, n_rows: int) -> Ints:
-    numbers = pd.Series(labels).fillna(-1)
-    if len(numbers) != n_rows or numbers.dtype.kind not in "iuf":
+def _cluster_numbers(labels: pd.Series) -> Ints:
+    numbers = labels.infer_objects()
+    if numbers.dtype.kind not in "iuf":
         raise CoveyError(
-            f"labels has {len(numbers)} values of type {numbers.dtype}, but it must hold "
-            f"a cluster number for each of the {n_rows} rows."
+            f"labels holds {labels.dtype} values, but it must hold each row's cluster number."
+        )
+    numbers = numbers.fillna(-1)
+    if not (numbers >= 0).any():
+        raise CoveyError(
+            "No row is in a cluster, so there is nothing to test. "
+            "Check the labels, or the method's parameters."
         )
     return numbers.to_numpy(dtype=np.intp).clip(min=-1)
 

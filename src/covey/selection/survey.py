@@ -78,11 +78,11 @@ def survey(matrix: Matrix, weights: Floats | None, rng: np.random.Generator) -> 
     heights = _heights(bold)
     below = np.where(evidence[bold] < _APART_BY_ICL, heights - heights[:, None], 0).max(axis=1)
     # Where groups are close to Gaussian, the mixture sees more than a count of rows can. Odd shapes
-    # leave specks or a haze, and any one category that is cut in two looks like a clean split.
-    if sizes.min() >= _SPECK and below.max() <= _HAZE and not points.levels.size:
+    # leave specks or a haze.
+    if sizes.min() >= _SPECK and below.max() <= _HAZE:
         bells = check_bells(points, bold, evidence[bold] < _APART_BY_BIC + _PROOF)
         has_valley |= bells.proven
-        if len(bold) == len(cautious) or bells.plausible:
+        if bells.plausible or (len(bold) == len(cautious) and not points.levels.size):
             groups = bold.memberships
     n_lumps = int(np.count_nonzero((sizes >= least) & (below <= _FRINGE)))
     return Survey(seen, groups, max(n_lumps, len(groups)), has_valley)

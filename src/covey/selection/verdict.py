@@ -10,16 +10,16 @@ from covey.arrays import Floats, Ints
 from covey.methods.checks import count_distinct
 from covey.selection.copies import Observations
 from covey.selection.estimators import configure, k_parameter
-from covey.selection.fitting import Fit
-from covey.selection.references import lumps
+from covey.selection.fitting import Fit, count_clusters
+from covey.selection.lumps import Lumps
 from covey.selection.scan import scan
 from covey.selection.side_by_side import side_by_side
 from covey.selection.survey import Survey
 from covey.table.matrix import Matrix
 
-STRONG_AGREEMENT = 0.9
-FAIR_AGREEMENT = 0.6
-FAIR_SAVING = 0.2
+_STRONG_AGREEMENT = 0.9
+_FAIR_AGREEMENT = 0.6
+_FAIR_SAVING = 0.2
 
 _REFERENCES = 4
 _STARTS = 4
@@ -37,7 +37,7 @@ class Verdict(NamedTuple):
 
 
 class _Saving(NamedTuple):
-    """The share by which the error lies below that in one lump, and whether that is evidence."""
+    """The share by which the squares lie below those in one lump, and whether that is evidence."""
 
     share: float = 0.0
     is_clear: bool = False
@@ -45,7 +45,7 @@ class _Saving(NamedTuple):
 
 def judge(method: Any, labels: Ints, found: Survey, rng: np.random.Generator) -> Verdict:
     """Grade the clusters that the method gave the surveyed rows."""
-    k = _count_clusters(labels)
+    k = count_clusters(labels)
     saving = _Saving()
     if found.n_lumps > 1:  # A low error in a single lump comes from its shape.
         saving = _error_saving(method, labels[found.seen.source], found.seen, rng)
@@ -59,15 +59,15 @@ def judge(method: Any, labels: Ints, found: Survey, rng: np.random.Generator) ->
         return Verdict("none", "The table holds distinct groups, but this fit does not part them.")
     agreement = found.agreement(labels)
     comparison = (
-        f" Their error is {saving.share:.0%} below that in similar data with no clusters."
+        f" They are {saving.share:.0%} tighter than clusters cut from similar data that has none."
         if saving.is_clear
         else ""
     )
-    if found.has_valley and found.n_groups == k and agreement >= STRONG_AGREEMENT:
+    if found.has_valley and found.n_groups == k and agreement >= _STRONG_AGREEMENT:
         return Verdict("strong", f"The clusters are separate, with few rows in doubt.{comparison}")
-    is_tight = saving.is_clear and saving.share >= FAIR_SAVING
-    is_fair = agreement >= FAIR_AGREEMENT or (is_tight and found.n_groups <= k <= found.n_lumps)
-    finding = _finding(found, k, follows=found.agreement(labels, crisp=True) >= FAIR_AGREEMENT)
+    is_tight = saving.is_clear and saving.share >= _FAIR_SAVING
+    is_fair = agreement >= _FAIR_AGREEMENT or (is_tight and found.n_groups <= k <= found.n_lumps)
+    finding = _finding(found, k, follows=found.agreement(labels, crisp=True) >= _FAIR_AGREEMENT)
     return Verdict("fair" if is_fair else "weak", finding + comparison)
 
 
@@ -75,7 +75,7 @@ def _error_saving(
     method: Any, labels: Ints, seen: Observations, rng: np.random.Generator
 ) -> _Saving:
     """Compare the observations' clusters with the method's on similar tables that are one lump."""
-    k = _count_clusters(labels)
+    k = count_clusters(labels)
     if not k_parameter(method) or not 1 < k < count_distinct(seen.matrix.values, None, k + 1):
         return _Saving()
     weights = seen.mass if np.ptp(seen.mass) else None
@@ -96,11 +96,12 @@ def _on_lumps(
     """Return `_log_unexplained` for each of the similar tables that the method does not refuse."""
     if getattr(method, "n_init", None) == "auto":  # One lump has no hidden optimum to search for.
         method = configure(method, n_init=_STARTS)
-    draw = lumps(matrix, rng)
+    lumps = Lumps(matrix, rng)
 
     def on_lump(own_rng: np.random.Generator) -> list[float]:
         return [
-            _log_unexplained(fit) for fit in scan(method, draw(own_rng), weights, [k]).fits.values()
+            _log_unexplained(fit)
+            for fit in scan(method, lumps.draw(own_rng), weights, [k]).fits.values()
         ]
 
     found = side_by_side("Testing the clusters", on_lump, rng.spawn(_REFERENCES), method, matrix)
@@ -124,7 +125,3 @@ def _log_unexplained(clusters: Fit) -> float:
     """Return the log of the share of the squares that remains within the clusters."""
     whole = replace(clusters, labels=np.minimum(clusters.labels, 0))
     return float(np.log(max(clusters.within_ss() / (whole.within_ss() or 1), _EXACT)))
-
-
-def _count_clusters(labels: Ints) -> int:
-    return len(np.unique(labels[labels >= 0]))
