@@ -155,3 +155,11 @@ def test_thirty_weights_in_grams_among_kilograms_are_flagged():
     weights = np.random.default_rng(0).normal(70, 15, 1030).round()
     weights[:30] *= 1000
     assert flagged({"weight": weights}) == list(range(30))
+
+
+@pytest.mark.parametrize("n_columns", [1, 3])
+@pytest.mark.parametrize("seed", range(5))
+def test_rows_a_thousand_times_too_large_are_flagged_in_a_wide_spread(n_columns, seed):
+    values = np.random.default_rng(seed).lognormal(5, 0.6, (1000, n_columns))
+    values[:15] *= 1000
+    assert flagged(values) == list(range(15))

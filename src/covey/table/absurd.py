@@ -31,7 +31,7 @@ _VAST_GAP = 1000.0
 _TOGETHER = 5.0  # In standard deviations of the other rows.
 _ALIKE = 3.0  # A ratio of distances from the median.
 _FEW_ROWS = 10
-_QUARTILE_SLACK = 1.3
+_UNLIKELY = 1e-3
 _NINES = np.array([10.0**digits - less for digits in range(2, 13) for less in (1, 2, 3)])
 _SURVEY_CODES = [-9, 77, 88, 777, 888, 7777, 8888]
 _INSTRUMENT_CODES = [-999.25, 32767, -32768, 65535, 2**31 - 1, -(2**31)]
@@ -89,15 +89,10 @@ def _take_in_clusters(
     cells = np.column_stack([columns[j][rows] for j in far])
     is_far = np.column_stack([flags[rows] for flags in far.values()])
     scores = (np.where(np.isnan(cells), medians, cells) - medians) / spreads
-    close, alike = _lie_together(scores, _TOGETHER), _are_alike(scores)
-    only_in_one = is_far.sum(axis=1) == 1
+    together = _lie_together(scores, _TOGETHER) | _form_a_population(scores, cells, is_far, sound)
     for i, j in enumerate(far):
-        members, loose = close & is_far[:, i], alike & is_far[:, i]
-        if loose.sum() > _FEW_ROWS and not (
-            only_in_one[loose].all() and _are_in_other_units(cells[loose, i], sound[i])
-        ):
-            members |= loose
-        only_here = only_in_one[members].all()
+        members = together & is_far[:, i]
+        only_here = (is_far[members].sum(axis=1) == 1).all()
         if only_here and (not members.any() or _are_slips(cells[members, i], sound[i], spreads[i])):
             continue
         yield j, _widened(bulks[j], cells[members, i], float(medians[i]))
@@ -167,18 +162,27 @@ def _far(values: Floats, bounds: Bounds) -> Bools:
     return far
 
 
-def _are_alike(scores: Floats) -> Bools:
+def _form_a_population(scores: Floats, cells: Floats, is_far: Bools, sound: list[Floats]) -> Bools:
     """Flag the rows that lie together at their own scale, as wholesalers do among shoppers."""
     magnitudes = np.maximum(np.abs(scores) / _TOGETHER, 1)
-    together = _lie_together(np.sign(scores) * np.log(magnitudes), np.log(_ALIKE))
-    return together & (magnitudes < _VAST_GAP).all(axis=1)
+    alike = _lie_together(np.sign(scores) * np.log(magnitudes), np.log(_ALIKE))
+    alike &= (magnitudes < _VAST_GAP).all(axis=1)
+    members = is_far & alike[:, None]
+    are_honest = [
+        rows.sum() > _FEW_ROWS and not _are_in_other_units(values[rows], others)
+        for rows, values, others in zip(members.T, cells.T, sound, strict=True)
+    ]
+    return members[:, are_honest].any(axis=1)
 
 
 def _are_in_other_units(far: Floats, sound: Floats) -> bool:
     """Tell whether the far values are like the others but for a power of ten, as grams are."""
-    with np.errstate(divide="ignore", invalid="ignore"):
-        powers = np.log10(np.quantile(far, [0.25, 0.75]) / np.quantile(sound, [0.25, 0.75]))
-        return bool((np.abs(powers - np.rint(powers.mean())) < np.log10(_QUARTILE_SLACK)).all())
+    from scipy.stats import ks_2samp
+
+    if not (sound := sound[sound != 0]).size or not (far := far[far != 0]).size:
+        return False
+    power = np.rint(np.log10(np.median(np.abs(far)) / np.median(np.abs(sound))))
+    return bool(ks_2samp(far / 10**power, sound, method="asymp").pvalue > _UNLIKELY)
 
 
 def _lie_together(points: Floats, radius: float) -> Bools:
