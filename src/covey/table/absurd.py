@@ -172,7 +172,7 @@ def _form_a_population(scores: Floats, cells: Floats, is_far: Bools, sound: list
         rows.sum() > _FEW_ROWS and not _are_in_other_units(values[rows], others)
         for rows, values, others in zip(members.T, cells.T, sound, strict=True)
     ]
-    return members[:, are_honest].any(axis=1)
+    return np.count_nonzero(members[:, are_honest], axis=1) > 0
 
 
 def _are_in_other_units(far: Floats, sound: Floats) -> bool:
