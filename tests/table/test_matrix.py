@@ -67,3 +67,9 @@ def test_cells_without_a_distance_are_refused_by_column(cells, message):
 def test_one_record_is_refused_as_a_table_in_plain_words():
     with pytest.raises(CoveyError, match="This dict is not a table"):
         as_matrix({"age": 30})
+
+
+def test_levels_are_plain_python_values():
+    matrix = as_matrix(pd.DataFrame({"code": [10, 2], "flag": [True, False]}), ["code"])
+
+    assert json.dumps([column.levels for column in matrix.columns]) == "[[2, 10], [false, true]]"

@@ -15,6 +15,8 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # fastmath would assume that there are no blanks; the NumPy error model divides without a check.
 _OPTIONS = {"fastmath": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+# Without the runtime, passing an array costs no atomic reference count.
+HELPER_OPTIONS = {**_OPTIONS, "forceinline": True, "no_cpython_wrapper": True, "_nrt": False}
 _INTRINSICS = ("lanes.py", "transpose.py")
 
 unsigned: Callable[[Any], Any] = np.uintp
@@ -34,9 +36,7 @@ def kernel(function: Function) -> Function:
 
 def helper(function: Function) -> Function:
     """Compile a function that only kernels call. It is inlined, and cannot allocate arrays."""
-    # Without the runtime, passing an array costs no atomic reference count.
-    options = {"forceinline": True, "no_cpython_wrapper": True, "_nrt": False}
-    return cast(Function, njit(**options, **_OPTIONS)(function))
+    return cast(Function, njit(**HELPER_OPTIONS)(function))
 
 
 def _stamp(function: Callable[..., Any]) -> str:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeAlias
 from numba.extending import overload
 
 from covey.arrays import Floats, Ints
-from covey.compute.jit import helper, unsigned
+from covey.compute.jit import HELPER_OPTIONS, helper, unsigned
 from covey.compute.lanes import (
     WIDTH,
     Lanes,
@@ -253,14 +253,11 @@ def _measure_in_turn(formula: Any, tiles: Any, t: Any, rows: Any, i: Any, ahead:
     """Stand likewise for the code that `_choose_code_in_turn` supplies."""
 
 
-_AS_HELPER = dict(distances_to.targetoptions)  # type: ignore[attr-defined]
-
-
-@overload(_measure, jit_options=_AS_HELPER)
+@overload(_measure, jit_options=HELPER_OPTIONS)
 def _choose_code(formula: Any, tiles: Any, t: Any, rows: Any, i: Any) -> Lanes:
     return _CODE[formula.instance_class]
 
 
-@overload(_measure_in_turn, jit_options=_AS_HELPER)
+@overload(_measure_in_turn, jit_options=HELPER_OPTIONS)
 def _choose_code_in_turn(formula: Any, tiles: Any, t: Any, rows: Any, i: Any, ahead: Any) -> Lanes:
     return _CODE_AHEAD.get(formula.instance_class, _one_by_one)

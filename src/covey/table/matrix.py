@@ -266,7 +266,7 @@ def _factorize(cells: pd.Series) -> tuple[Ints, list[Any]]:
     """Return each cell's code, -1 for a blank, and the values that the codes stand for."""
     if isinstance(cells.dtype, pd.CategoricalDtype):
         return cells.array.codes, cells.dtype.categories.tolist()
-    codes, found = cells.array.factorize()
+    codes, found = cells.factorize()
     return codes, found.tolist()
 
 

@@ -20,6 +20,13 @@ class Stop(NamedTuple):
     tol: float
     watch: str = "centers"
 
+    def loosened(self) -> "Stop":
+        """Return a rule that stops once the optimum is plain, though not yet reached."""
+        return Stop(min(self.max_iter, TRIAL.max_iter), max(self.tol, TRIAL.tol))
+
+
+TRIAL = Stop(max_iter=100, tol=1e-4)
+
 
 class FuzzyDescent(NamedTuple):
     """Where a run from one start ended."""

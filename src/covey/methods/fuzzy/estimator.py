@@ -53,7 +53,7 @@ class FuzzyCMeans(CenterClusterer):
         cluster j is the one that began at centre j; two that are equal never part.
     n_init : "auto" or int, default="auto"
         How many starts to try. "auto" is four, one of them the k-means optimum if `init` is
-        "k-means++"; on a large table they run on a sample, and the best goes on to every row.
+        "k-means++". They run roughly, on a sample of a large table, and only the best is finished.
     max_iter : int, default=1000
     tol : float, default=1e-9
         Stop once a step moves the centres by this share of the clusters' radius, or changes the
@@ -146,15 +146,16 @@ class FuzzyCMeans(CenterClusterer):
             sample = representatives(rows, self.n_clusters, space, rng)
         starts = self._starts(sample, rng) if start is None else [start]
         self.m_ = choose_m(sample, starts[0], space) if self.m == "auto" else float(self.m)
-        tried_on = sample if start is None and self.n_init == "auto" else rows
+        is_trial = start is None and self.n_init == "auto"
+        tried_on, until = (sample, stop.loosened()) if is_trial else (rows, stop)
         runs = try_starts(
-            tried_on, starts, lambda own, at: descend(own, at, space.origin, self.m_, stop)
+            tried_on, starts, lambda own, at: descend(own, at, space.origin, self.m_, until)
         )
         self.start_objectives_ = np.array([run.objective for run in runs])
         self.start_iterations_ = np.array([run.n_iter for run in runs])
         self.best_start_ = int(self.start_objectives_.argmin())
         self._initial_centers, best = starts[self.best_start_], runs[self.best_start_]
-        if tried_on is not rows:
+        if is_trial:
             best = descend(rows, best.centers, space.origin, self.m_, stop)
         self.objective_, self.n_iter_, self.converged_ = best.objective, best.n_iter, best.converged
         return best.centers
