@@ -37,16 +37,14 @@ SEGMENTS = {
 
 
 def draw(segment: Segment, rng: np.random.Generator) -> pd.DataFrame:
-    n = segment.size
+    n, discounted = segment.size, 30 * segment.discount
     return pd.DataFrame(
         {
             "age": rng.normal(segment.age, segment.age**0.5 * 0.8, n).clip(18).round(),
             "income": (segment.income * rng.lognormal(0, 0.17, n)).round(-2),
             "orders_per_year": rng.poisson(segment.orders * rng.lognormal(0, 0.1, n)),
             "average_basket": (segment.basket * rng.lognormal(0, 0.16, n)).round(2),
-            "discount_share": rng.beta(30 * segment.discount, 30 - 30 * segment.discount, n).round(
-                2
-            ),
+            "discount_share": rng.beta(discounted, 30 - discounted, n).round(2),
             "plan": rng.choice(PLANS, n, p=segment.plans),
             "channel": rng.choice(CHANNELS, n, p=segment.channels),
         }

@@ -143,3 +143,8 @@ def test_dates_can_be_profiled_as_levels():
     table = {"day": pd.to_datetime(["2024-01-02", "2024-01-01"] * 3)}
     found = covey.profile(table, [0, 1] * 3, roles={"day": "category"})
     assert found.levels[0].tolist() == [0, 1]
+
+
+def test_a_cluster_cannot_pass_for_the_whole_table():
+    with pytest.raises(covey.CoveyError, match="'all' stands for the whole table"):
+        covey.profile({"x": [1.5, 2.5, 9.5]}, ["all", "all", "some"])

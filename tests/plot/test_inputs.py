@@ -1,3 +1,4 @@
+import numpy as np
 import pandas as pd
 
 from covey import plot
@@ -16,3 +17,9 @@ def test_labels_follow_the_index_and_blanks_are_grey():
 def test_a_row_is_named_by_its_line_in_a_file_and_by_its_label_in_memory(iris):
     assert plot.scatter(EXAMPLE_DATA / "iris.csv").data[0].text[0] == "line 2"
     assert plot.scatter(iris[7:]).data[0].text[0] == "row 7"
+
+
+def test_remarks_that_repeat_do_not_name_rows():
+    remarks = [f"The parcel number {j} came late, and its box was badly torn" for j in range(60)]
+    table = pd.DataFrame({"remark": remarks + [None] * 5, "x": np.arange(65) ** 0.5})
+    assert plot.scatter(table).data[0].text[0] == "row 0"

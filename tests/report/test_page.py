@@ -132,3 +132,8 @@ def test_without_rows_no_date_is_shown():
 def test_typical_rows_have_the_names_that_find_them_even_if_the_index_repeats():
     table = pd.DataFrame({"x": [1.25, 1.5, 1.75, 8.25, 8.5, 8.75]}, index=[*"abcabc"])
     assert '<th scope="row">b</th><td>8.5</td>' in render(covey.analyze(table, k=2))
+
+
+def test_a_card_gives_enough_digits_to_tell_a_mean_from_the_tables():
+    table = {"density": np.r_[np.linspace(0.99701, 0.99703, 9), np.linspace(0.99721, 0.99723, 9)]}
+    assert "<td>0.9972</td><td>0.9971</td>" in render(covey.analyze(table, k=2))

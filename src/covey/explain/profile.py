@@ -13,13 +13,13 @@ from covey.compute.threads import run_each
 from covey.errors import CoveyError
 from covey.explain.comparison import Comparison, Groups, compare
 from covey.explain.examples import pick_examples
-from covey.explain.labels import align_labels
 from covey.explain.names import name_clusters
 from covey.explain.rules import find_rules
 from covey.explain.shown import Summarized
 from covey.explain.statistics import STATISTICS, as_repeats
 from covey.explain.summary import Summary
 from covey.explain.variables import as_dates, as_variable
+from covey.metrics.labels import align_labels
 from covey.metrics.sampling import sample_within
 from covey.table.read import as_source
 from covey.table.roles import Role, assign_roles, conform
@@ -164,10 +164,12 @@ def profile_typed(
 
 
 def _read_labels(labels: Any, index: pd.Index) -> tuple[Ints, pd.Index]:
-    cells = align_labels(labels, index)
+    cells = align_labels(labels, index).convert_dtypes()
     codes, found = cells.mask(cells.isin([-1])).factorize(sort=True)
     if not len(found):
         raise CoveyError("Every label is blank or -1, so there is no cluster to profile.")
+    if WHOLE_TABLE in found.tolist():
+        raise CoveyError(f"The label {WHOLE_TABLE!r} stands for the whole table here. Rename it.")
     return codes, pd.Index(found.tolist())
 
 

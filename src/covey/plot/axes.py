@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Real
 from typing import Any
 
@@ -48,6 +48,10 @@ class Axis:
         if self.levels:
             return next((j for j, level in enumerate(self.levels) if level == cell), np.nan)
         return float(cell) if self.kind == "number" and isinstance(cell, Real) else np.nan
+
+    def reaching(self, cell: Any) -> "Axis":
+        """Return the axis with one more value, so that its ticks suit that too."""
+        return replace(self, values=np.append(self.values, self.position(cell)))
 
     def layout(self, width: int = 40) -> Part:
         """Return the axis, with a title in lines of `width` letters."""

@@ -173,7 +173,8 @@ def _index(selection: Selection, name: str) -> pd.Series:
     check_choice("index", name, list(selection.table))
     values = selection.table[name].astype(float)
     if values.isna().all():
-        raise CoveyError(f"{name} is undefined at every k. {selection.undefined.get(name, '')}")
+        reason = selection.undefined.get(name, "it does not apply to this fit")
+        raise CoveyError(f"{name} is undefined at every k: {reason}.")
     return values
 
 

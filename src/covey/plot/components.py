@@ -13,7 +13,7 @@ from covey.plot.axes import Axis, column_title, rounded, titled
 from covey.plot.chart import Chart, sentences
 from covey.plot.geometry import hull, joined, normal_ellipse, spanning_ellipse
 from covey.plot.inputs import subject_of
-from covey.plot.subject import MOST_ROWS, Sample, Subject
+from covey.plot.subject import MOST_ROWS, Cluster, Sample, Subject
 from covey.plot.text import label
 from covey.plot.theme import INK, MUTED, PAPER, Part, translucent
 from covey.table.matrix import Matrix
@@ -22,7 +22,10 @@ _OUTLINES = {"hull": hull, "ellipse": normal_ellipse, "spanning": spanning_ellip
 _MOST_CELLS = 1_500_000
 _MOST_ARROWS = 8
 _SHORTEST_ARROW = 0.3
+# As shares of the points' extent.
 _LABEL_GAP = 0.065
+_LABEL_LENGTH = 0.2
+_DISC = 0.055
 
 
 def projection(
@@ -87,7 +90,7 @@ def projection(
         for j, letter in enumerate("xy")
     }
     if arrows and len(plane):
-        layout["annotations"] = _arrows(found, plane, subject)
+        layout["annotations"] = _arrows(found, plane, subject, list(centers.values()))
     note = sentences(f"The two axes show {found.explained.sum():.1%} of the variance.", drawn.note)
     return Chart("Principal components", traces, layout, note, height=480, aspect=1.05)
 
@@ -97,7 +100,7 @@ def _standardized(matrix: Matrix, basis: Matrix) -> Matrix:
     return Matrix(matrix.values / np.where(spreads > 0, spreads, 1), matrix.columns)
 
 
-def _centers(sample: Sample, plane: Floats) -> dict[Any, Floats]:
+def _centers(sample: Sample, plane: Floats) -> dict[Cluster, Floats]:
     return {
         cluster: np.array([marks.center_of(sample, axis, cluster, rows) for axis in plane.T])
         for cluster, rows in sample.groups
@@ -105,7 +108,9 @@ def _centers(sample: Sample, plane: Floats) -> dict[Any, Floats]:
     }
 
 
-def _arrows(found: Projection, plane: Floats, subject: Subject) -> list[Part]:
+def _arrows(
+    found: Projection, plane: Floats, subject: Subject, centers: list[Floats]
+) -> list[Part]:
     """Draw the longest loadings, the longest nearly as far as the points reach."""
     tips = found.loadings.to_numpy() * found.sdev
     rare = [f"{name}={level}" for name, levels in subject.rare_levels.items() for level in levels]
@@ -117,7 +122,7 @@ def _arrows(found: Projection, plane: Floats, subject: Subject) -> list[Part]:
     low, high = np.quantile(plane, [0.002, 0.998], axis=0)
     extent = np.maximum(high - low, 1e-300)
     tips = tips[order] * 0.42 / np.abs(tips[order] / extent).max()
-    heights = _spread_out(tips, extent[1] * _LABEL_GAP)
+    heights = _spread_out(_clear_of(centers, tips, extent), extent[1] * _LABEL_GAP)
     annotations = []
     for j, (x, y), height in zip(order, tips.tolist(), heights.tolist(), strict=True):
         shaft = {"x": x, "y": y, "ax": 0, "ay": 0, "axref": "x", "ayref": "y", "text": ""}
@@ -132,6 +137,17 @@ def _arrows(found: Projection, plane: Floats, subject: Subject) -> list[Part]:
         }
         annotations += [shaft | {"arrowhead": 2, "arrowwidth": 1.2, "arrowcolor": INK}, name]
     return [annotation | {"name": "arrow"} for annotation in annotations]
+
+
+def _clear_of(centers: list[Floats], tips: Floats, extent: Floats) -> Floats:
+    """Raise or lower each label that would run over a centre's disc."""
+    places = tips.copy()
+    for center in centers:
+        across, up = ((center - places) / extent).T
+        outward = across * np.sign(places[:, 0])
+        covers = (outward > -_DISC) & (outward < _LABEL_LENGTH) & (np.abs(up) < _DISC)
+        places[covers, 1] = center[1] - np.copysign(_DISC * extent[1], up[covers])
+    return places
 
 
 def _spread_out(tips: Floats, gap: float) -> Floats:

@@ -9,13 +9,14 @@ import pandas as pd
 
 from covey.arrays import Floats, Ints
 from covey.errors import CoveyError
-from covey.explain.labels import align_labels
+from covey.metrics.labels import align_labels
 from covey.plot.analysis import AnalysisLike, is_analysis
 from covey.plot.subject import ALL_ROWS, Cluster, Subject
 from covey.selection.result import Selection
 from covey.table.frames import check_columns
 from covey.table.read import as_source
-from covey.table.roles import assign_roles
+from covey.table.roles import Role, assign_roles
+from covey.table.source import Source
 
 _MOST_LABELS = 10_000
 
@@ -93,13 +94,11 @@ def _of_table(data: Any, labels: Any) -> Subject:
     fitted = _fitted_columns(estimator, table)
     roles = assign_roles(table, {c: "number" for c in fitted if _is_number(estimator, table[c])})
     usable = [name for name in table if roles[name].is_feature and name != label_column]
-    naming = [n for n in table if roles[n].kind in ("identifier", "text") and n not in fitted]
-    numbers = table.index if source.row_numbers is None else source.row_numbers
     return Subject(
         table=table,
         roles=roles,
         features=fitted or usable,
-        row_names=pd.Index(table[naming[0]]) if naming else numbers,
+        row_names=_row_names(source, {name: roles[name] for name in table if name not in fitted}),
         labels=codes,
         clusters=clusters,
         estimator=estimator,
@@ -107,11 +106,22 @@ def _of_table(data: Any, labels: Any) -> Subject:
     )
 
 
+def _row_names(source: Source, roles: dict[Hashable, Role]) -> pd.Index:
+    """Name rows by an identifier, by text that never repeats, or else by where they are."""
+    table = source.table
+    naming = [name for name, role in roles.items() if role.kind == "identifier"] or [
+        name for name, role in roles.items() if role.kind == "text" and table[name].is_unique
+    ]
+    if naming:
+        return pd.Index(table[naming[0]])
+    return table.index if source.row_numbers is None else source.row_numbers
+
+
 def _read_labels(labels: Any, index: pd.Index) -> tuple[Ints, dict[int, Cluster]]:
     """Keep whole numbers as they are, so that colours match. Number anything else in order."""
     if labels is None:
         return np.zeros(len(index), dtype=np.intp), {0: ALL_ROWS}
-    cells = align_labels(labels, index)
+    cells = align_labels(labels, index).convert_dtypes()
     if cells.dtype.kind in "iu" and cells.dropna().between(-1, _MOST_LABELS).all():
         codes = cells.to_numpy(dtype=np.intp, na_value=-1)
         return codes, numbered(codes)

@@ -64,6 +64,7 @@ def scatter(
     names = choose_axes(subject, {"x": x, "y": y})
     axes = [Axis.of(sample, name) for name in names]
     plane = np.column_stack([axis.values for axis in axes])
+    cells = {} if new_row is None else dict(new_row)
     found = _centers(sample, axes) if subject.is_clustered else {}
 
     def draw(within: Bools | None, legend: bool) -> list[Part]:
@@ -74,13 +75,14 @@ def scatter(
             traces += marks.curves(sample, plane, smooth, closed=False, within=within)
         if centers:
             traces += marks.center_marks(found)
-        return (
-            traces if new_row is None else traces + _new_row(subject, axes, new_row, found, legend)
-        )
+        if new_row is not None:
+            traces += _new_row(subject, axes, cells, found, legend)
+        return traces
 
     title = " against ".join(shorten(column_title(name), 45) for name in reversed(names))
+    bottom, side = (axis.reaching(cells.get(axis.name)) for axis in axes)
     if facet is None:
-        layout = {"xaxis": axes[0].layout(), "yaxis": axes[1].layout()}
+        layout = {"xaxis": bottom.layout(), "yaxis": side.layout()}
         return Chart(title, draw(None, True), layout, sample.note, height=460, aspect=1.05)
     levels, note = _facets(sample, facet)
     across = 2 if len(levels) == 4 else min(len(levels), 3)
@@ -91,8 +93,8 @@ def scatter(
         chart.data += [trace | panel.refs for trace in draw(within, j == 0)]
         chart.layout["annotations"].append(panel.text(label(heading, 30), above=True))
         chart.layout |= panel.axes(
-            _shared(axes[0], "x", is_first=j == 0, is_outer=j >= len(levels) - across),
-            _shared(axes[1], "y", is_first=j == 0, is_outer=j % across == 0),
+            _shared(bottom, "x", is_first=j == 0, is_outer=j >= len(levels) - across),
+            _shared(side, "y", is_first=j == 0, is_outer=j % across == 0),
         )
     return chart
 
@@ -175,11 +177,10 @@ def _center(whole: Sample, shown: Axis, column: Axis, cluster: Cluster, rows: In
 def _new_row(
     subject: Subject,
     axes: list[Axis],
-    row: Mapping[Any, Any],
+    cells: dict[Any, Any],
     centers: dict[Cluster, Floats],
     legend: bool,
 ) -> list[Part]:
-    cells = dict(row)
     for axis in axes:
         if np.isnan(axis.position(cells.get(axis.name))):
             raise CoveyError(

@@ -19,6 +19,9 @@ MOST_CARDS = 40
 _MOST_TRAITS = 4
 _LEAST_CONTRAST = 0.2
 _FULL_CONTRAST = 2
+_MOST_DIGITS = 12
+_LONG_NAME = 26
+_LONG_NUMBER = 10
 _ROWS_SHOWN = 3
 _COLUMNS_SHOWN = 3
 
@@ -45,6 +48,11 @@ class Card:
     traits: list[Trait] = field(default_factory=list)
     rule: Any = None
     typical: Table | None = None
+
+    @property
+    def is_wide(self) -> bool:
+        """Whether a name or a number would be cramped with three cards abreast."""
+        return any(len(t.name) > _LONG_NAME or len(t.own) > _LONG_NUMBER for t in self.traits)
 
 
 def make_cards(analysis: AnalysisLike, subject: Subject) -> list[Card]:
@@ -91,7 +99,7 @@ def _compared(
     if kind == "number":
         own, overall = (profile.numbers.loc[name, group] for group in (cluster, WHOLE_TABLE))
         is_shown = own["count"] >= subject.least_rows
-        return (title, number(own["mean"]), number(overall["mean"])) if is_shown else None
+        return (title, *_told_apart(own["mean"], overall["mean"])) if is_shown else None
     if kind == "date":
         own, overall = profile.dates.loc[name]["median"].loc[[cluster, WHOLE_TABLE]]
         # A median is one row's own value.
@@ -102,6 +110,14 @@ def _compared(
         return None
     own, overall = (percent(shares.at[level, group]) for group in (cluster, WHOLE_TABLE))
     return f"{title}: {level}", own, overall
+
+
+def _told_apart(own: float, overall: float) -> tuple[str, str]:
+    """Write two means with enough digits to differ, as years and densities need."""
+    pairs = [
+        (number(own, digits), number(overall, digits)) for digits in range(3, _MOST_DIGITS + 1)
+    ]
+    return next((pair for pair in pairs if pair[0] != pair[1]), pairs[-1])
 
 
 def _typical(subject: Subject, cluster: int, telling: list[Hashable]) -> Table | None:
