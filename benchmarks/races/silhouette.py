@@ -8,7 +8,7 @@ from benchmarks.harness import Race
 from benchmarks.tables import overlapping
 from covey import KMeans
 from covey.metrics import silhouette_score
-from covey.metrics.scan import score_partitions
+from covey.metrics.scores import score_partitions
 from covey.table.matrix import as_matrix
 
 

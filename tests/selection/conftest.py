@@ -1,6 +1,8 @@
 import numpy as np
 import pytest
 
+from covey import choose_k
+
 
 @pytest.fixture
 def rng():
@@ -17,3 +19,13 @@ def blobs(rng):
         return centers[groups] + rng.standard_normal((len(groups), centers.shape[1])), groups
 
     return draw
+
+
+@pytest.fixture
+def quick():
+    """Choose k among a few values, without the gap statistic."""
+
+    def choose(X, estimator=None, ks=range(2, 7), **options):
+        return choose_k(X, estimator, ks, n_references=0, **options)
+
+    return choose

@@ -55,6 +55,8 @@ def choose_k(
         A row of weight 3 counts as three copies.
     n_references : int
         Tables drawn for the gap statistic, each of which costs a scan. 0 leaves it out.
+    random_state, n_jobs
+        The seed, and the threads (None is every core), unless the estimator has its own.
 
     Examples
     --------

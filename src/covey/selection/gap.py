@@ -5,14 +5,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from covey.selection.axes import principal_axes
 from covey.selection.estimators import configure
 from covey.selection.fitting import Fit
-from covey.selection.points import principal_axes
 from covey.selection.scan import chained_scan, errors
 from covey.selection.side_by_side import side_by_side
 from covey.table.matrix import Matrix
 
-_ROUGH = 1e-3
+# Evenly spread rows have many optima, all about as good, and creep towards them.
+_ROUGH_TOL = 1e-3
 
 
 class Boxes:
@@ -50,8 +51,7 @@ def gap_table(
     if not n_references:
         return pd.DataFrame(np.nan, sorted(fits), ["gap", "gap_se"])
     some = next(iter(fits.values()))
-    # Evenly spread rows have many optima, all about as good, and creep towards them.
-    quick = configure(method, n_init=1, tol=max(getattr(method, "tol", 0), _ROUGH))
+    quick = configure(method, n_init=1, tol=max(getattr(method, "tol", 0), _ROUGH_TOL))
     boxes = Boxes(some.matrix)
 
     def on_reference(own_rng: np.random.Generator) -> pd.Series:

@@ -7,7 +7,7 @@ import pandas as pd
 
 from covey.metrics.catalog import INDICES
 from covey.metrics.fuzzy import fuzzy_indices
-from covey.metrics.scan import Scores, score_partitions
+from covey.metrics.scores import Scores, score_partitions
 from covey.selection.candidates import Candidates
 from covey.selection.gap import gap_table, gap_vote
 

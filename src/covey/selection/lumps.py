@@ -4,9 +4,9 @@ import numpy as np
 from scipy.special import ndtr, ndtri
 
 from covey.arrays import Floats, Ints
+from covey.selection.axes import principal_axes
 from covey.selection.columns import FEW_VALUES, one_humped, spread_ties
 from covey.selection.levels import indicators, level_codes
-from covey.selection.points import principal_axes
 from covey.table.matrix import Matrix
 
 _LEAST_KEPT = 0.25

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from covey.arrays import Floats, Ints
+from covey.selection.axes import principal_axes
 from covey.selection.columns import has_humps, spread_ties
 from covey.selection.copies import Observations
 from covey.selection.levels import level_codes
@@ -18,7 +19,7 @@ _ROWS_PER_DIMENSION = 5
 _FARTHEST = 1e4  # In typical spreads. Squares of anything farther would swamp the other rows.
 _EMPHASIS = 3.0
 _DONORS = 400
-_NEAR = 0.03
+_NEAR = 0.03  # The share of the donors that count as similar to a row.
 _TIE_BREAK = 1e-9
 
 
@@ -48,15 +49,8 @@ def as_points(seen: Observations, rng: np.random.Generator) -> Points:
     return Points(_smooth(plain.values.astype(np.float64), rng), levels, seen.mass)
 
 
-def principal_axes(values: Floats) -> Floats:
-    """Return the directions of greatest variance as columns, widest first."""
-    centered = values - values.mean(axis=0)
-    if len(values) < values.shape[1]:
-        return np.linalg.svd(centered, full_matrices=False)[2].T
-    return np.linalg.eigh(centered.T @ centered)[1][:, ::-1]
-
-
 def _smooth(values: Floats, rng: np.random.Generator) -> Floats:
+    """Spread ties, fill blanks, and keep no more dimensions than a mixture can be fitted in."""
     values = values[:, np.fmax.reduce(values, axis=0) > np.fmin.reduce(values, axis=0)]
     if not values.size:
         return values

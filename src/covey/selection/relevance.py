@@ -15,7 +15,7 @@ from covey.methods.checks import make_rng
 from covey.selection.copies import observations
 from covey.selection.levels import bin_codes, indicators, level_codes
 from covey.selection.sample import draw_sample
-from covey.table.matrix import Column, Matrix
+from covey.table.matrix import Matrix
 from covey.table.weights import check_weights
 
 _SIGNIFICANCE = 0.01
@@ -61,14 +61,10 @@ def unrelated_mask(matrix: Matrix, mass: Floats) -> Bools:
 def _same_category(matrix: Matrix) -> Bools:
     """Pair each column with itself, and dummies with each other: 0/1 columns never both 1."""
     same = np.eye(len(matrix.columns), dtype=bool)
-    dummies = [j for j, column in enumerate(matrix.columns) if _is_dummy(column)]
+    dummies = [j for j, column in enumerate(matrix.columns) if column.levels == (0, 1)]
     ones = (matrix.values[:, dummies] == 1).astype(np.float32)
     same[np.ix_(dummies, dummies)] |= ones.T @ ones == 0
     return same
-
-
-def _is_dummy(column: Column) -> bool:
-    return [str(level).lower() for level in column.levels] in (["0", "1"], ["false", "true"])
 
 
 def _associations(tables: Floats, widths: Ints) -> Floats:

@@ -10,7 +10,7 @@ from covey.methods.base import Clusterer
 from covey.methods.centers.estimator import CenterClusterer, HeadStart
 from covey.methods.numbering import largest_first
 from covey.selection.estimators import configure
-from covey.selection.fitting import Fit, fit
+from covey.selection.fitting import Fit, count_clusters, fit
 from covey.selection.survey import Survey
 from covey.table.matrix import Matrix
 
@@ -65,7 +65,7 @@ def _can_restart(method: Any, labels: Ints, k: int) -> bool:
     kind = type(method)
     is_kmeans = kind.__module__.startswith("sklearn.") and kind.__name__ in _OUTSIDE_KMEANS
     takes_centers = is_kmeans or isinstance(method, CenterClusterer)
-    return takes_centers and isinstance(method.init, str) and len(np.unique(labels)) == k > 1
+    return takes_centers and isinstance(method.init, str) and count_clusters(labels) == k > 1
 
 
 def _centers_of(method: Any, matrix: Matrix, labels: Ints, weights: Floats | None) -> Any:

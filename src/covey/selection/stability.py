@@ -38,7 +38,16 @@ _MOST_ROWS = 2_000
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Stability(Summarized):
-    """Each cluster's mean Jaccard overlap with its best match in the resamples."""
+    """How much of each cluster came back in the resamples.
+
+    Attributes
+    ----------
+    overlaps : DataFrame
+        Resamples by clusters: the Jaccard overlap with the best match, or NaN if not measured.
+    jaccard, words : Series
+        Each cluster's mean overlap, and what it amounts to.
+    notes : list of str
+    """
 
     overlaps: pd.DataFrame
     notes: list[str]
@@ -85,6 +94,10 @@ def stability(
     n_resamples : int
         The number of refits, each on at most 2,000 rows drawn within the clusters. A method that
         finds k itself goes by density, which a sample would lower, so it gets all the rows.
+    sample_weight : array, optional
+        A row of weight 3 counts as three copies.
+    random_state, n_jobs
+        The seed, and the threads (None is every core), unless the estimator has its own.
 
     References
     ----------

@@ -1,7 +1,6 @@
 """Whether the clusters are real: strong, fair, weak or none."""
 
 from dataclasses import replace
-from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -23,7 +22,7 @@ _FAIR_SAVING = 0.2
 
 _REFERENCES = 4
 _STARTS = 4
-_EXACT = 1e-12
+_LEAST_UNEXPLAINED = 1e-12  # Keeps the log of an exact fit finite.
 # A lump's log error strays this far from that of its references: by its shape, and by chance.
 _BY_SHAPE, _BY_CHANCE = 0.05, 1.5
 _LEAST_Z = 2.0
@@ -98,14 +97,12 @@ def _on_lumps(
         method = configure(method, n_init=_STARTS)
     lumps = Lumps(matrix, rng)
 
-    def on_lump(own_rng: np.random.Generator) -> list[float]:
-        return [
-            _log_unexplained(fit)
-            for fit in scan(method, lumps.draw(own_rng), weights, [k]).fits.values()
-        ]
+    def on_lump(own_rng: np.random.Generator) -> float | None:
+        fits = scan(method, lumps.draw(own_rng), weights, [k]).fits
+        return _log_unexplained(fits[k]) if fits else None
 
-    found = side_by_side("Testing the clusters", on_lump, rng.spawn(_REFERENCES), method, matrix)
-    return list(chain(*found))
+    logs = side_by_side("Testing the clusters", on_lump, rng.spawn(_REFERENCES), method, matrix)
+    return [log for log in logs if log is not None]
 
 
 def _finding(found: Survey, k: int, *, follows: bool) -> str:
@@ -124,4 +121,4 @@ def _finding(found: Survey, k: int, *, follows: bool) -> str:
 def _log_unexplained(clusters: Fit) -> float:
     """Return the log of the share of the squares that remains within the clusters."""
     whole = replace(clusters, labels=np.minimum(clusters.labels, 0))
-    return float(np.log(max(clusters.within_ss() / (whole.within_ss() or 1), _EXACT)))
+    return float(np.log(max(clusters.within_ss() / (whole.within_ss() or 1), _LEAST_UNEXPLAINED)))

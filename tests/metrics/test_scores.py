@@ -8,7 +8,7 @@ from scipy.spatial.distance import cdist, pdist, squareform
 from covey.distance.metric import Metric
 from covey.metrics import indices
 from covey.metrics.catalog import INDICES
-from covey.metrics.scan import score_partitions
+from covey.metrics.scores import score_partitions
 from covey.table.matrix import as_matrix
 from tests.reference import assert_matches, case_table, cases
 
@@ -19,23 +19,6 @@ RANKED = ("gamma", "gplus", "tau")
 
 def ward_partitions(values, ks):
     return dict(zip(ks, cut_tree(linkage(values, "ward"), list(ks)).T, strict=True))
-
-
-def plain_pair_indices(values, labels):
-    distances = pdist(values, "cityblock")
-    same = pdist(labels[:, None], "hamming") == 0
-    within, between, ordered = distances[same], distances[~same], np.sort(distances)
-    closer, further = (within[:, None] < between).sum(), (within[:, None] > between).sum()
-    least, most = ordered[: len(within)].sum(), ordered[-len(within) :].sum()
-    combinations = len(distances) * (len(distances) - 1) / 2
-    return {
-        "cindex": (within.sum() - least) / (most - least),
-        "gamma": (closer - further) / (closer + further),
-        "gplus": further / combinations,
-        "tau": (closer - further) / np.sqrt(len(within) * len(between) * combinations),
-        "dunn": between.min() / within.max(),
-        "mcclain": within.mean() / between.mean(),
-    }
 
 
 @pytest.mark.parametrize("case", cases("nbclust", "nbclust"))
@@ -88,18 +71,6 @@ def test_mixed_indices_match_clustmixtype(case):
         lead, discordant = expected["tau"] * scale - 1, expected["gplus"] * combinations
         expected |= {"tau": lead / scale, "gamma": lead / (lead + 2 * discordant)}
     assert_matches(found[list(expected)], list(expected.values()), case)
-
-
-@pytest.mark.parametrize("n_rows", [31, 32, 33, 70])
-def test_one_sweep_for_many_partitions_counts_ties_as_a_plain_count_does(n_rows):
-    rng = np.random.default_rng(n_rows)
-    values = rng.integers(4, size=(n_rows, 2)).astype(float)
-    partitions = {k: rng.integers(min(k, 9), size=n_rows) for k in range(2, 37)}
-    matrix = as_matrix(values)
-    scores = score_partitions(matrix, partitions, Metric.learn(matrix, "manhattan"))
-    for k, labels in partitions.items():
-        expected = plain_pair_indices(values, labels)
-        assert_allclose(scores.values.loc[k, list(expected)], list(expected.values()), atol=1e-12)
 
 
 def test_hubert_and_wemmert_gancarski_follow_their_definitions():

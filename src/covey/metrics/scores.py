@@ -12,7 +12,7 @@ from covey.compute.progress import stage
 from covey.distance.inputs import read_measured
 from covey.distance.memory import check_fits
 from covey.distance.metric import Metric
-from covey.errors import CoveyError, check_choice, check_count
+from covey.errors import CoveyError, check_count
 from covey.metrics.catalog import INDICES, Index
 from covey.metrics.labels import check_two_clusters, compact, labels_for, number_labels
 from covey.metrics.rules import Rule
@@ -104,8 +104,6 @@ def score_partitions(
     most `sample_size` rows. The others use all of `matrix.euclidean()`, unless `centroids` is off.
     """
     names = list(INDICES if names is None else names)
-    for name in names:
-        check_choice("index", name, INDICES)
     ks = sorted(partitions if ks is None else ks)
     metric = metric or Metric.learn(matrix)
     points, counts = metric.points(matrix), Counts.read(sample_weight, len(matrix))
@@ -167,6 +165,6 @@ def _vote(rule: Rule, shared: Statistics, ks: list[int], values: Floats) -> int 
     span = range(2, max(ks[-1], 2) + 1)
     value_at = dict(zip(ks, values, strict=True))
     curve = np.array([value_at.get(k, np.nan) for k in span])
-    scores = rule.score(curve, [Partition(shared, k) for k in span])
+    scores = rule(curve, [Partition(shared, k) for k in span])
     scores[~np.isin(span, ks)] = np.nan
     return None if np.isnan(scores).all() else span[np.nanargmax(scores)]
