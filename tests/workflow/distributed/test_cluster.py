@@ -43,3 +43,10 @@ def test_work_that_the_scheduler_drops_ends_in_a_message():
 
     with pytest.raises(CoveyError, match="dropped the work"), connected(None, [], 1):
         wait_for_dropped_work()
+
+
+def test_a_local_cluster_admits_nobody_without_its_key():
+    with connected(None, [], 1):
+        address = distributed.default_client().scheduler.address
+        with pytest.raises(OSError, match=r"connect|TLS"):
+            distributed.Client(address, security=True, timeout=1, set_as_default=False)

@@ -4,7 +4,7 @@ from importlib.util import find_spec
 
 from covey.errors import CoveyError
 
-if not (find_spec("dask") and find_spec("distributed")):
+if not all(map(find_spec, ["dask", "distributed", "cryptography"])):
     raise CoveyError(
         "A folder, a glob, a very large file or --scheduler needs Dask. Install Covey with its "
         "extra: pip install '.[dask]'."

@@ -23,6 +23,12 @@ _WORKER_SECONDS = 30
 _SMALL_CELLS = 20_000_000  # For fewer, starting processes would take longer than the work.
 _MEMORY_SHARE = 0.6
 _LEAST_WORKER_BYTES = 1_500_000_000
+_SETTINGS = {
+    "logging.distributed": "critical",
+    # Dask's status pages ask for no key.
+    "distributed.scheduler.http.routes": [],
+    "distributed.worker.http.routes": [],
+}
 
 
 @contextmanager
@@ -35,7 +41,7 @@ def connected(
         logging.getLogger(logger).setLevel(logging.CRITICAL)
     n_cells = sum(part.n_cells for part in parts)
     with ExitStack() as stack:
-        stack.enter_context(dask.config.set({"logging.distributed": "critical"}))
+        stack.enter_context(dask.config.set(_SETTINGS))
         address = scheduler or stack.enter_context(_local_cluster(n_cells, thread_count(n_jobs)))
         _wait_for_a_worker(stack.enter_context(_client(address)), address)
         try:
@@ -86,7 +92,8 @@ def _wait_for_a_worker(client: distributed.Client, address: Any) -> None:
 def _local_cluster(n_cells: int, n_threads: int) -> Any:
     start = partial(
         distributed.LocalCluster,
-        protocol="tcp://",
+        protocol="tls://",
+        security=True,  # A key for this run alone keeps the machine's other users out.
         host=_LOOPBACK,
         dashboard_address=f"{_LOOPBACK}:0",
         worker_dashboard_address=f"{_LOOPBACK}:0",
