@@ -14,7 +14,7 @@ from covey.methods.hierarchical.linkages import GENIE, Linkage
 from covey.methods.hierarchical.merges import Merges
 from covey.methods.hierarchical.row_reader import RowReader, SquareReader
 
-_MOST_STORED = 11_000  # Rows whose matrix, of 1 GB, may be spent where none is needed.
+_MOST_GROWTH = 16  # A matrix that is not needed may be this many times the table's size.
 
 
 def grow(
@@ -28,7 +28,7 @@ def grow(
 ) -> Merges:
     """Return the merges in order. `is_spatial` says that the points are Euclidean and complete."""
     # In many columns a k-d tree prunes little, and its searches measure each pair several times.
-    stores = len(points) <= _MOST_STORED and points.is_worth_storing()
+    stores = len(points) <= _MOST_GROWTH * points.values.shape[1] and points.is_worth_storing()
     is_spatial = is_spatial and not stores
     with stage("Growing the tree", len(points) - 1) as progress:
         if is_spatial and linkage.follows_spanning_tree:
