@@ -102,3 +102,8 @@ def test_bands_cut_from_a_number_do_not_make_its_lump_real(n_bands, rng):
 
 def test_a_pile_of_zeros_at_the_end_of_a_slope_is_one_lump(rng):
     assert verdict(rng.exponential(size=(600, 3)) * (rng.random((600, 3)) < 0.6)) == "none"
+
+
+def test_few_evenly_spread_rows_seldom_pass_for_groups(rng):
+    tables = [rng.random((n, p)) for n in range(20, 140, 10) for p in (1, 1, 2, 4)]
+    assert np.mean([verdict(X, ks=range(2, 5)) == "none" for X in tables]) >= 0.95

@@ -17,7 +17,9 @@ from covey.table.matrix import Matrix
 # more pairs to test than ICL's, and closer ones, so it needs more.
 _APART_BY_ICL = 2.25
 _APART_BY_BIC = 3.0
-_PROOF = 0.5  # It takes this much more to claim that there are groups at all than to count them.
+# It takes this much more to claim that there are groups at all than to count them. Among few rows
+# it takes more still, since there a mixture settles on the widest gap that chance has left.
+_PROOF, _PROOF_AMONG_FEW, _FEW_ROWS = 0.5, 1.0, 200
 # Drops in log density from a neighbour's peak: a bridge is within the first, and a component
 # beyond the others is only its fringe, or a haze around it.
 _BRIDGE, _FRINGE, _HAZE = np.log(2), 2.0, 5.0
@@ -73,7 +75,8 @@ def survey(matrix: Matrix, weights: Floats | None, rng: np.random.Generator) -> 
         by_icl = _join(cautious, evidence[cautious] < _APART_BY_ICL + margin, least)
         return max(by_icl, _join(bold, evidence[bold] < _APART_BY_BIC + margin, least), key=len)
 
-    groups, has_valley, sizes = groups_at(0), len(groups_at(_PROOF)) > 1, bold.parts.sizes
+    proof = _PROOF_AMONG_FEW if points.mass.sum() < _FEW_ROWS else _PROOF
+    groups, has_valley, sizes = groups_at(0), len(groups_at(proof)) > 1, bold.parts.sizes
     # How far, in log density, each component lies below a neighbour that nothing parts it from.
     heights = _heights(bold)
     below = np.where(evidence[bold] < _APART_BY_ICL, heights - heights[:, None], 0).max(axis=1)

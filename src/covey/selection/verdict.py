@@ -24,7 +24,8 @@ _REFERENCES = 4
 _STARTS = 4
 _LEAST_UNEXPLAINED = 1e-12  # Keeps the log of an exact fit finite.
 # A lump's log error strays this far from that of its references: by its shape, and by chance.
-_BY_SHAPE, _BY_CHANCE = 0.05, 1.5
+# In a single column, chance has no others to even it out.
+_BY_SHAPE, _BY_CHANCE, _BY_CHANCE_ALONE = 0.05, 1.5, 2.5
 _LEAST_Z = 2.0
 
 
@@ -79,7 +80,8 @@ def _error_saving(
         return _Saving()
     weights = seen.mass if np.ptp(seen.mass) else None
     own = _log_unexplained(Fit(None, seen.matrix, weights, labels))
-    least_drop = _BY_SHAPE + _BY_CHANCE / np.sqrt(seen.mass.sum())
+    by_chance = _BY_CHANCE if len(seen.matrix.columns) > 1 else _BY_CHANCE_ALONE
+    least_drop = _BY_SHAPE + by_chance / np.sqrt(seen.mass.sum())
     if -own <= least_drop:  # Too little, even if the method explains nothing of one lump.
         return _Saving()
     if not (references := _on_lumps(method, k, seen.matrix, weights, rng)):
