@@ -7,16 +7,19 @@ from typing import Any
 import pandas as pd
 
 _MOST_SHOWN = {"max_rows": 60, "max_cols": 40}
+# Without these classes, a notebook sets whatever lies between two dollar signs as mathematics.
+_NO_MATH = "tex2jax_ignore mathjax_ignore"
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Summary:
-    """A title, single facts, tables and closing sentences. ``summary[heading]`` gives one item."""
+    """A title, the `lead` under it, facts, tables and notes. ``summary[heading]`` gives one."""
 
     title: str
     facts: dict[str, Any] = field(default_factory=dict)
     tables: dict[str, pd.DataFrame] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    lead: str = ""
 
     def __getitem__(self, heading: str) -> Any:
         return {**self.facts, **self.tables}[heading]
@@ -28,7 +31,8 @@ class Summary:
             f"{heading}\n{table.to_string(float_format=_show, **_MOST_SHOWN)}"
             for heading, table in self.tables.items()
         ]
-        return "\n\n".join(filter(None, [self.title, facts, *tables, "\n".join(self.notes)]))
+        parts = self.title, self.lead, facts, *tables, "\n".join(self.notes)
+        return "\n\n".join(filter(None, parts))
 
     def _repr_html_(self) -> str:
         facts = "".join(
@@ -36,11 +40,19 @@ class Summary:
             for name, value in self.facts.items()
         )
         tables = "".join(
-            f"<h4>{escape(heading)}</h4>{table.to_html(float_format=_show, **_MOST_SHOWN)}"
-            for heading, table in self.tables.items()
+            f"<h4>{escape(heading)}</h4>{_as_html(table)}" for heading, table in self.tables.items()
         )
-        notes = "".join(f"<p>{escape(note)}</p>" for note in self.notes)
-        return f"<h3>{escape(self.title)}</h3><table>{facts}</table>{tables}{notes}"
+        notes = "".join(f"<li>{escape(note)}</li>" for note in self.notes)
+        return (
+            f'<div class="{_NO_MATH}"><h3>{escape(self.title)}</h3><p>{escape(self.lead)}</p>'
+            f"<table>{facts}</table>{tables}<ul>{notes}</ul></div>"
+        )
+
+
+def _as_html(table: pd.DataFrame) -> str:
+    if table.index.name and not any(table.columns.names):  # Saves a second row of headings.
+        table = table.rename_axis(index=None, columns=table.index.name)
+    return table.to_html(float_format=_show, na_rep="", **_MOST_SHOWN)
 
 
 def _show(value: object) -> str:

@@ -154,9 +154,9 @@ class Analysis(Summarized):
             "Centres": self.centers,
             "Columns": columns.astype(object).fillna("not clustered"),
         }
-        notes = [self.selection.verdict_reason, self.selection.reason, *self.notes]
+        lead = f"{self.selection.verdict_reason} {self.selection.reason}"
         where = f" in {self.source_name}" if self.source_name else ""
-        return Summary(counted(self.k, "cluster") + where, facts, tables, notes)
+        return Summary(counted(self.k, "cluster") + where, facts, tables, self.notes, lead)
 
     def to_html(self, path: FilePath, include_rows: bool = True) -> None:
         """Write the report, as one file that works offline, with or without individual rows."""
