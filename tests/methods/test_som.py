@@ -149,3 +149,18 @@ def test_a_wide_map_ordered_on_a_sketch_fits_as_well_as_one_trained_on_every_col
     assert sketched.quantization_error_ < 1.005 * plain.quantization_error_
     # The curve counts what the sketch leaves out, so it has no step where the sketch ends.
     assert sketched.training_curve_[89] == pytest.approx(sketched.training_curve_[90], rel=0.002)
+
+
+@pytest.mark.parametrize("n_clusters", [12, 15])
+def test_rows_that_crowd_onto_few_units_still_give_the_clusters_asked_for(n_clusters):
+    X = np.random.default_rng(0).lognormal(0, 2, (15, 1))
+    assert len(set(SelfOrganizingMap().fit(X).units_)) < n_clusters
+    model = SelfOrganizingMap(n_clusters, random_state=0).fit(X)
+    assert len(set(model.labels_)) == n_clusters
+    assert_array_equal(model.predict(X), model.labels_)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_wide_table_of_few_distinct_rows_has_a_whole_training_curve(seed):
+    X = np.tile(np.random.default_rng(seed).normal(size=(5, 140)), (30, 1))
+    assert (SelfOrganizingMap(random_state=0).fit(X).training_curve_ >= 0).all()

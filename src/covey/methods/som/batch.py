@@ -63,7 +63,8 @@ def train_batch(
         else:
             plain = make_space(sketch.rows.head())
             codes, early_errors = trainer.run(sketch.rows, sketch.project(codes), plain, early)
-            codes, early_errors = sketch.lift(codes), early_errors + sketch.lost_squares
+            lost_squares = max(sketch.lost_squares, 0)  # Only rounding, if the sketch lost nothing.
+            codes, early_errors = sketch.lift(codes), early_errors + lost_squares
         codes, late_errors = trainer.run(rows, codes, space, late)
     last_radius = max(late[-1], trainer.least_radius)
     return Training(codes, np.concatenate([early_errors, late_errors]), last_radius)

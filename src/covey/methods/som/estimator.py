@@ -24,7 +24,7 @@ from covey.methods.hierarchical.estimator import Hierarchical
 from covey.methods.kmeans.estimator import KMeans
 from covey.methods.som.batch import Schedule, Training, default_radii, train_batch
 from covey.methods.som.grid import MOST_UNITS, TOPOLOGIES, Grid, default_shape
-from covey.methods.som.grouping import group_units
+from covey.methods.som.grouping import group_units, with_units_in_use
 from covey.methods.som.online import row_drawer, train_online
 from covey.methods.som.passes import measure_map, placement_step, weight_step
 from covey.methods.som.starts import principal_plane
@@ -153,9 +153,11 @@ class SelfOrganizingMap(RowPasser):
         self.codebook_, squared_errors, self._last_radius = self._train(
             rows, make_rng(self.random_state)
         )
-        (self.units_, self.distances_), quality = measure_map(
-            rows, self.codebook_, self._space, grid
-        )
+        by_row, quality = measure_map(rows, self.codebook_, self._space, grid)
+        if np.count_nonzero(quality.counts) < k:
+            self.codebook_ = with_units_in_use(rows, self.codebook_, self._space, k)
+            by_row, quality = measure_map(rows, self.codebook_, self._space, grid)
+        self.units_, self.distances_ = by_row
         counts, distances, _ = quality
         self._check_range(distances, rows)
         self.unit_counts_: Any = counts.astype(np.intp if sample_weight is None else np.float64)
