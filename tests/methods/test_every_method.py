@@ -143,7 +143,7 @@ def test_three_hundred_clusters_do_not_wrap(name):
 
 @pytest.mark.parametrize("bad", [[[0, np.inf], [1, 2], [3, 4]], np.empty((0, 2)), [1, 2, 3]])
 def test_bad_input_is_an_error_and_never_a_crash(make, bad):
-    with pytest.raises(ValueError, match=r"infinity|0 sample|empty|2D"):
+    with pytest.raises(covey.CoveyError, match=r"infinity|0 sample|empty|2D"):
         make(2).fit(bad)
 
 

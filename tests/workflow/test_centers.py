@@ -2,7 +2,7 @@ import numpy as np
 from numpy.testing import assert_array_equal
 
 from covey.table.matrix import Column, Matrix
-from covey.workflow.centers import far_rows
+from covey.workflow.centers import far_rows, find_centers
 
 
 def test_far_rows_are_beyond_every_centre_by_their_weighted_numbers_alone():
@@ -15,3 +15,11 @@ def test_far_rows_are_beyond_every_centre_by_their_weighted_numbers_alone():
     found = far_rows(Matrix(values, columns), Matrix(centers, columns), labels, reach=2)
     assert found.any()
     assert_array_equal(found, squares.min(axis=1) > 4)
+
+
+def test_a_cluster_with_no_value_in_a_column_takes_the_whole_tables():
+    columns = Column("x"), Column("y"), Column("plan", "category", ("a", "b"), (0, 1))
+    values = np.array([[0, 1, 0], [2, 5, 1], [9, np.nan, np.nan]])
+    weights = np.array([1.0, 3, 1])
+    centers = find_centers(None, Matrix(values, columns), np.array([0, 0, 1]), weights, 2)
+    assert_array_equal(centers.values, [[1.5, 4, 1], [9, 4, 1]])

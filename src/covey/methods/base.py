@@ -98,7 +98,7 @@ class Clusterer(ClusterMixin, BaseEstimator, ABC):
             self._name_features(matrix.columns)
         elif self.takes_categories and (categorical is not None or _may_hold_categories(X)):
             matrix = as_matrix(X, categorical, self.n_jobs)
-            validate_data(self, as_frame(X), skip_check_array=True)
+            self._validate(as_frame(X), skip_check_array=True)
         else:
             matrix = Matrix.of_numbers(
                 self._numbers(X, reset=True), getattr(self, "feature_names_in_", None)
@@ -128,7 +128,7 @@ class Clusterer(ClusterMixin, BaseEstimator, ABC):
             return matrix
         if self._has_only_numbers:
             return Matrix(self._numbers(X, reset=False), self.columns_)
-        frame = validate_data(self, as_frame(X), skip_check_array=True, reset=False)
+        frame = self._validate(as_frame(X), skip_check_array=True, reset=False)
         return Matrix.encode(frame, self.columns_)
 
     def _lazy_input(
@@ -197,9 +197,16 @@ class Clusterer(ClusterMixin, BaseEstimator, ABC):
                 if cells.dtype.kind not in "biuf" and cells.notna().any():
                     self._refuse_column(name, f"{cells.dtype} values")
         floats = [np.float64, np.float32]
-        return validate_data(
-            self, X, reset=reset, dtype=floats, order="C", ensure_all_finite="allow-nan"
+        return self._validate(
+            X, reset=reset, dtype=floats, order="C", ensure_all_finite="allow-nan"
         )
+
+    def _validate(self, X: Any, **options: Any) -> Any:
+        """Run scikit-learn's checks, and refuse in its words but with Covey's error."""
+        try:
+            return validate_data(self, X, **options)
+        except ValueError as refusal:
+            raise CoveyError(str(refusal)) from None
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

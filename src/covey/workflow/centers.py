@@ -18,11 +18,17 @@ _BLOCK_CELLS = 1 << 15
 def find_centers(
     estimator: Any, matrix: Matrix, labels: Ints, weights: Floats | None, k: int
 ) -> Matrix:
-    """Take the method's own centres where it has them, and otherwise means and modes."""
+    """Take the method's own centres where it has them, and otherwise means and modes.
+
+    Where a cluster has no value in a column, its centre takes the whole table's.
+    """
     own = _own_centers(estimator, matrix)
     lacking = [j for j, name in enumerate(matrix.names) if name not in own]
     centers = np.column_stack([own.get(name, np.zeros(k)) for name in matrix.names])
     centers[:, lacking] = means_and_modes(matrix.select(lacking), labels, weights, k)
+    if np.isnan(centers).any():
+        whole = means_and_modes(matrix, np.zeros_like(labels), weights, 1)
+        centers = np.where(np.isnan(centers), whole, centers)
     return Matrix(centers, matrix.columns)
 
 
