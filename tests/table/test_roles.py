@@ -172,3 +172,47 @@ def test_codes_and_dates_can_be_made_numbers():
     table = pd.DataFrame({"n": ["007", "010"], "day": pd.to_datetime(["1970-01-02", "1970-01-04"])})
     numbers, _ = conform(table, assign_roles(table, {"n": "number", "day": "number"}))
     assert numbers.to_dict("list") == {"n": [7, 10], "day": [1, 3]}
+
+
+@pytest.mark.parametrize(
+    ("name", "step"), [("year", 1), ("Jahr", 1), ("n_order", 3), ("Número de habitantes", 3)]
+)
+def test_years_and_counts_are_numbers_though_all_different(name, step):
+    assert role_of(name, 1900 + step * np.arange(N)).kind == "number"
+
+
+@pytest.mark.parametrize("name", ["N° client", "Número de cliente", "고객번호", "会员编号", "Bib"])
+def test_numberings_in_other_words_are_identifiers(name):
+    assert role_of(name, [i * i + 10 for i in range(N)]).kind == "identifier"
+
+
+@pytest.mark.parametrize(
+    "levels",
+    [
+        ("Under 18", "18-24", "25 to 34", "65+"),
+        ("$0-$9,999", "$10,000-$49,999", "Over $50,000"),
+        ("0", "1", "2", "3+"),
+        ("1 - Poor", "2", "3", "4 - Excellent"),
+    ],
+)
+def test_bands_and_numbered_steps_are_ordered(levels):
+    assert role_of("q", levels[::-1] * 5).levels == levels
+
+
+@pytest.mark.parametrize(
+    "levels", [("1-0", "2-1", "0-0"), ("1 - North", "2 - East", "3 - West"), ("01", "02", "03")]
+)
+def test_scores_and_codes_are_not_ordered(levels):
+    assert role_of("q", levels * 5).kind == "category"
+
+
+@pytest.mark.parametrize(
+    "style", ["%Y/%m/%d %I:%M:%S %p GMT+1", "%a %b %d %H:%M:%S %Y", "%Y-%m-%d 오후 %I:%M"]
+)
+def test_a_time_stamp_in_any_style_is_a_date(style):
+    moments = pd.date_range("2024-01-01", periods=4).repeat(5)
+    assert role_of("q", moments.strftime(style)).kind == "date"
+
+
+def test_amounts_in_an_unknown_currency_are_not_called_identifiers():
+    assert "unknown signs" in role_of("q", [f"S/ {i}.50" for i in range(N)]).reason

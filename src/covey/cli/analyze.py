@@ -10,6 +10,7 @@ from covey.cli.outputs import all_or_nothing, folder_made
 from covey.cli.results import ResultFiles, write_report_and_model
 from covey.cli.terminal import say, show, show_json, tell
 from covey.compute.progress import stage
+from covey.table.columnwise import table_threads
 from covey.table.wording import counted, listed
 from covey.workflow.analysis import Analysis
 from covey.workflow.analyze import analyze_source
@@ -34,7 +35,7 @@ def run(given: Analyze) -> None:
 
 
 def _analyze_in_memory(given: Analyze) -> tuple[Analysis, list[str], ResultFiles]:
-    with stage("Reading") as progress, explaining_compilation():
+    with stage("Reading") as progress, explaining_compilation(), table_threads(given.jobs):
         source = read_input(given)
         settings = read_settings(given, source)
         table_format = given.table_format or ("xlsx" if source.is_workbook else "csv")

@@ -9,11 +9,12 @@ from covey.cli.options import ChooseK
 from covey.cli.terminal import say, show_json, tell
 from covey.compute.progress import stage
 from covey.selection.result import Selection
+from covey.table.columnwise import table_threads
 from covey.workflow.plan import make_plan
 
 
 def run(given: ChooseK) -> None:
-    with stage("Analysing"), explaining_compilation():
+    with stage("Analysing"), explaining_compilation(), table_threads(given.jobs):
         source = read_input(given)
         plan = make_plan(source, read_settings(given, source))
         selection = plan.select()

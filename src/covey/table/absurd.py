@@ -54,9 +54,9 @@ class Bounds:
 
     def flag(self, values: Floats) -> Bools:
         absurd = (values < self.low) | (values > self.high)
-        outside = values[absurd]
-        beyond = (outside < self.floor) | (outside > self.ceiling)
-        absurd[absurd] = beyond | _are_codes(outside, self.low, self.high)
+        if len(outside := values[absurd]):
+            beyond = (outside < self.floor) | (outside > self.ceiling)
+            absurd[absurd] = beyond | _are_codes(outside, self.low, self.high)
         return absurd
 
 

@@ -10,10 +10,10 @@ import numpy as np
 import pandas as pd
 
 from covey.arrays import Bools, Floats, Ints
-from covey.compute.threads import run_each
 from covey.errors import CoveyError
 from covey.table.cells.column import as_numbers
 from covey.table.cells.text import fold, fold_name, is_number
+from covey.table.columnwise import map_blocks
 from covey.table.feature import Feature
 from covey.table.matrix import Matrix
 from covey.table.saved import Saved, to_json
@@ -141,7 +141,7 @@ class Encoder:
             for j, part in enumerate(self.parts):
                 values[start : start + step, j] = part.scaled(columns[j][start : start + step])
 
-        run_each(fill, range(0, len(values), step), None)
+        map_blocks(fill, range(0, len(values), step))
         return values
 
     def _flag_outliers(self, values: Floats, absurd: list[tuple[int, Ints, Floats]]) -> Bools:

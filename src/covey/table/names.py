@@ -7,7 +7,7 @@ from covey.table.wording import vocabulary
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[^\W\d_][^\W\d_A-Z]*|#")
 _IDENTIFIERS = vocabulary(
-    "id ids uid uuid guid identifier ssn isbn ean upc barcode sku iban mrn seqn rownames"
+    "id ids uid uuid guid identifier ssn isbn ean upc barcode sku iban mrn seqn rownames matricule"
 )
 _CONTACTS = vocabulary(
     "zip zipcode postcode postal plz postleitzahl cep pincode fips "
@@ -15,9 +15,9 @@ _CONTACTS = vocabulary(
 )
 _STORED_INDEX = re.compile(r"Unnamed: 0(\.\d+)*|\.\.\.1|level_0")
 _CODES = vocabulary("code key kode codigo código")
-_NUMBERINGS = vocabulary("no nr nbr num number nummer numero número nomor stt ref serial # 번호")
+_NUMBERINGS = vocabulary("no nr nbr num number nummer numero número nomor stt ref serial #")
 _QUALIFIERS = _CODES | _NUMBERINGS | vocabulary("prefix home work")
-_WHOLE_NAMES = vocabulary("index idx row obs case record unnamed")
+_WHOLE_NAMES = vocabulary("index idx row obs case record unnamed order bib ticket receipt")
 # A number under one of these says which, not how much.
 _THINGS = vocabulary(
     "account acct client cust customer emp employee invoice participant patient respondent "
@@ -26,23 +26,32 @@ _THINGS = vocabulary(
 )
 _NUMBERED_THINGS = _THINGS | vocabulary(
     "card case contract device hh household item member order part person policy prod product "
-    "receipt record row sample subj ticket trans transaction user"
+    "receipt record row sample subj ticket trans transaction user "
+    "cliente commande compte dossier facture factura pedido"
 )
-_RUN_TOGETHER = re.compile(rf"({'|'.join(_NUMBERED_THINGS)}|[cps])id|\w{{3,}}(nr|nummer)")
+_NUMBER_FIRST = re.compile(r"n[°º]|n[uú]m[eé]ro ", re.IGNORECASE)
+_RUN_TOGETHER = re.compile(
+    rf"({'|'.join(_NUMBERED_THINGS)}|[cps])id|\w{{3,}}(nr|nummer)|\w*(번호|番号|编号|編號)"
+)
 _MEASUREMENTS = vocabulary(
     "age amount area assets atomic balance bytes calls cap children cost count days debt depth "
     "distance dose duration expenses followers gdp height hour hours income length level lines "
     "mass mileage minute minutes money months odometer of orders per points population pressure "
     "price profit quantity rank rate rating revenue reynolds salary sales score seconds size "
     "speed spend spending temp temperature tenure total turnover usage value views visits volume "
-    "wage weight width years cm eur kg km mm usd"
+    "wage weight width year years yr jahr année año ano anno 연도 cm eur kg km mm usd "
+    "alter betrag gewicht menge preis umsatz âge montant prix edad importe precio"
 )
-_NAMED = vocabulary("name surname username address account customer participant respondent subject")
+_NAMED = vocabulary(
+    "name surname username address account client cust customer employee participant patient "
+    "respondent student subject user"
+)
 _DATES = vocabulary("date datum fecha dob birthday timestamp joined created updated")
 _DURATIONS = vocabulary(
     "duration dauer durée duración elapsed length runtime lap pace split spent total "
-    "wait waiting talk hold handle handling worked"
+    "wait waiting talk hold handle handling worked chip gun net official"
 )
+_MOMENTS = vocabulary("start end at arrival departure clock timestamp uhrzeit sunrise wake")
 _CLOCKS = vocabulary("time ts datetime epoch unix")
 
 
@@ -67,6 +76,8 @@ def names_contact(name: Hashable) -> bool:
 def names_code(name: Hashable) -> bool:
     """Tell whether values say which thing, as under ``region code``, ``Store`` or ``Order No``."""
     *before, last = words_of(name) or [""]
+    if _NUMBER_FIRST.match(str(name)):  # As in N° client, though not in n_clients.
+        return last in _NUMBERED_THINGS
     if last in _NUMBERINGS:
         return not _NUMBERED_THINGS.isdisjoint(before[-1:])
     return (last in _CODES and before[-1:] != ["of"]) or (last in _THINGS and not before)
@@ -99,8 +110,12 @@ def names_clock(name: Hashable) -> bool:
 
 
 def names_duration(name: Hashable) -> bool:
-    words = words_of(name)
-    return not _DURATIONS.isdisjoint(words) and {"start", "end", "at"}.isdisjoint(words)
+    return not _DURATIONS.isdisjoint(words_of(name)) and not names_moment(name)
+
+
+def names_moment(name: Hashable) -> bool:
+    """Tell whether the name says when, as ``start time`` does, and cannot say how long."""
+    return not _MOMENTS.isdisjoint(words_of(name))
 
 
 def names_quantity(name: Hashable) -> bool:

@@ -27,6 +27,12 @@ _RANKS = [
     for scale in _SCALES
 ]
 MOST_STEPS = max(map(len, _RANKS))
+_COUNT = r"\d+(?:,\d{3})*"
+_BAND = re.compile(
+    rf"(?:[<>] ?|under |over |less than |more than )?[$€£]?{_COUNT}k?"
+    rf"(?: ?(?:[-\u2013]|to) ?[$€£]?{_COUNT}k?| ?\+| or (?:more|older|over))?(?: years)?"
+)
+_LABELED_STEP = re.compile(r"\d+ ?[-=(\u2013] ?\D+")
 
 
 def scale_order(levels: Sequence[Any]) -> list[Any] | None:
@@ -38,6 +44,18 @@ def scale_order(levels: Sequence[Any]) -> list[Any] | None:
     return None
 
 
+def band_order(levels: Sequence[Any]) -> list[Any] | None:
+    """Sort bands such as ``18-24`` and ``65+``, or numbered steps with words at some of them."""
+    ordered = sorted(levels, key=_index_key)
+    words = [fold(level) for level in ordered]
+    n_plain = sum(map(str.isdecimal, words))
+    are_steps = (_BAND.fullmatch(w) or (n_plain and _LABELED_STEP.fullmatch(w)) for w in words)
+    if n_plain == len(words) or not all(are_steps):  # Digits that stayed text are codes.
+        return None
+    limits = [float(n.replace(",", "")) for n in re.findall(_COUNT, " ".join(words))]
+    return ordered if limits == sorted(limits) else None
+
+
 def natural_order(levels: Sequence[Any]) -> list[Any]:
     """Sort levels by a familiar scale, or else as an index would: ``9-12`` before ``13-20``."""
     if all(map(is_number, levels)):
@@ -47,6 +65,7 @@ def natural_order(levels: Sequence[Any]) -> list[Any]:
 
 def _index_key(level: Any) -> tuple[bool, list[Any]]:
     text = as_text(level).casefold()
-    pieces = re.split(r"(\d+)", text.lstrip(">"))
+    unsigned = re.sub(r"^(?:> ?|over |more than )|(?<=\d),(?=\d{3})", "", text)
+    pieces = re.split(r"(\d+)", unsigned)
     is_lowest = text.startswith(("<", "under ", "less than "))
     return not is_lowest, [float(piece) if i % 2 else piece for i, piece in enumerate(pieces)]

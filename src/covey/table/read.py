@@ -147,13 +147,15 @@ def _open(
 
 
 def _from_grid(grid: Grid, header: Header, conventions: Conventions) -> Source:
-    cells, notes = extract_table(grid, header, conventions.expected.names)
-    numbers, cells = grid.number_rows(cells.index), cells.reset_index(drop=True)
+    body, names, notes = extract_table(grid, header, conventions.expected.names)
+    cells = body.set_axis(names, axis="columns").reset_index(drop=True)
+    numbers = grid.number_rows(body.index)
     name_row = _row_namer(cells, numbers)
     usual = _USUAL_DECIMAL.get(grid.separator or "")
     table, typing_notes = type_table(cells, name_row, replace(conventions, usual_decimal=usual))
-    is_workbook = grid.separator is None
-    return Source(table, cells, notes + typing_notes, name_row, numbers, is_workbook=is_workbook)
+    source = Source(table, cells, notes + typing_notes, name_row, numbers)
+    formats = {j: code for j, at in enumerate(body) if (code := grid.number_formats.get(at))}
+    return replace(source, is_workbook=grid.separator is None, number_formats=formats)
 
 
 def _from_frame(data: Any, conventions: Conventions, numbers: pd.Index | None = None) -> Source:

@@ -14,12 +14,12 @@ from covey.arrays import Ints
 from covey.errors import CoveyError, check_choice
 from covey.table import identifiers, names
 from covey.table.cells.column import as_numbers
-from covey.table.cells.dates import DATE_OR_TIME, MONTH_OF_YEAR
+from covey.table.cells.dates import DATE_OR_TIME, MONTH_OF_YEAR, STAMP
 from covey.table.cells.durations import are_in_words
 from covey.table.cells.text import as_text, fold, matches
 from covey.table.columnwise import map_columns
 from covey.table.frames import check_columns
-from covey.table.orders import MOST_STEPS, natural_order, scale_order
+from covey.table.orders import MOST_STEPS, band_order, natural_order, scale_order
 from covey.table.wording import counted, listed, name_by_index
 
 RoleKind = Literal["number", "category", "ordered", "date", "identifier", "text", "constant"]
@@ -31,8 +31,9 @@ _FEWEST_FILLED = 0.05
 # From about 1930 to 2060 in a spreadsheet's days, and from 1990 in Unix seconds or milliseconds.
 _SHEET_DAYS = ((11_000, 60_000),)
 _UNIX_TIMES = ((6e8, 3e9), (6e11, 3e12))
-_MOMENT = f"{DATE_OR_TIME}|{MONTH_OF_YEAR}"
+_MOMENT = f"{DATE_OR_TIME}|{MONTH_OF_YEAR}|{STAMP}"
 _SENTENCE = r"^(?:\S+ ){4}"
+_AMOUNT = r"^\D{0,6}\d[\d.,' ]*[.,]\d\d\D{0,6}$"
 _CLUSTER_COLUMN = re.compile(r"cluster(_\d+)?")
 _RESULT_COLUMN = re.compile(r"(cluster_)?(name|confidence|outlier|membership_\d+)(_\d+)?")
 
@@ -194,12 +195,14 @@ def _infer_from_words(name: Hashable, tally: pd.Series, count_rows: identifiers.
         return Role("date", "it holds dates or times")
     if are_in_words(levels):
         return Role("date", "it holds durations in words; written as 1:30:00 they are numbers")
-    if 2 < len(counts) <= MOST_STEPS and (order := scale_order(some)):
+    if 2 < len(counts) <= MOST_STEPS and (order := scale_order(some) or band_order(some)):
         return _ordered(order, "its levels are steps of a scale")
     is_varied = len(counts) > identifiers.MANY_LEVELS or len(counts) > counts.sum() / 2
     if is_varied and matches(levels, _SENTENCE).mean() > 0.5:
         return Role("text", "it holds sentences")
     if reason := identifiers.why_words_identify(name, levels, counts, count_rows):
+        if not names.names_identifier(name) and matches(levels, _AMOUNT).mean() > 0.8:
+            return Role("text", "its numbers have unknown signs or units; remove those to use it")
         return Role("identifier", reason)
     return Role("category", f"it has {len(counts):,} levels")
 

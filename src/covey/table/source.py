@@ -1,10 +1,11 @@
 """A table as it was given, beside what it was read to mean."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import pandas as pd
 
+from covey.table.formats.number_formats import NumberFormat
 from covey.table.wording import RowNamer
 
 
@@ -14,6 +15,7 @@ class Source:
 
     `path` is the file that was read, if any, and `name_row` tells the user where a row is in it.
     `row_numbers` says the same for every row of a file, under the name "line" or "row".
+    `number_formats` has a workbook's format for some columns, by their position.
     """
 
     table: pd.DataFrame
@@ -23,3 +25,4 @@ class Source:
     row_numbers: pd.Index | None = None
     path: Path | None = None
     is_workbook: bool = False
+    number_formats: dict[int, NumberFormat] = field(default_factory=dict)

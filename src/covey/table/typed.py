@@ -59,7 +59,8 @@ def type_table(
         decimal, notes = _settle(columns[name], typed[name], name_row, decimal, conventions)
         if decimal != ".":
             typed |= {name: read(columns[name], decimal=decimal) for name in doubtful}
-    table = pd.DataFrame({name: column.values for name, column in typed.items()}, copy=False)
+    values = {name: column.values for name, column in typed.items()}
+    table = pd.DataFrame(values, pd.RangeIndex(len(cells)), copy=False)
     table.index = cells.index
     if decimal:
         table.attrs["decimal"] = decimal

@@ -1,5 +1,6 @@
 """Writes the labelled table: every row and cell as given, and then the results."""
 
+import datetime
 import os
 from collections.abc import Hashable, Iterable
 from pathlib import Path
@@ -67,9 +68,8 @@ def _write_file(
         if suffix == ".xlsx":
             from covey.table.formats.write_workbook import write_workbook
 
-            write_workbook(
-                frame if source.is_workbook else _with_numbers(frame, numbers, mix=True), draft
-            )
+            stored = frame if source.is_workbook else _with_numbers(frame, numbers, mix=True)
+            write_workbook(stored, draft, source.number_formats)
         elif suffix == ".parquet":
             _write_parquet(_with_numbers(frame, numbers, mix=False), draft)
         else:
@@ -108,7 +108,10 @@ def _write_parquet(frame: pd.DataFrame, path: Path) -> None:
 
 def _one_type(cells: pd.Series) -> pa.Array:
     """A Parquet column has one type, so a mixture of numbers and words is stored as text."""
-    if cells.dtype == object and len(set(map(type, cells.dropna()))) > 1:
+    held = set(map(type, cells.dropna())) if cells.dtype == object else set()
+    if held == {datetime.date, datetime.datetime}:  # A sheet gives midnight as a date.
+        return pa.array(pd.to_datetime(cells))
+    if len(held) > 1:
         return to_arrow(cells)
     try:
         return pa.array(cells, from_pandas=True)

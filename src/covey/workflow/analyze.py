@@ -14,6 +14,7 @@ from covey.methods.base import Clusterer
 from covey.selection.fitting import Fit
 from covey.selection.result import Selection
 from covey.selection.stability import stability
+from covey.table.columnwise import table_threads
 from covey.table.source import Source
 from covey.workflow.analysis import Analysis
 from covey.workflow.assignment import Assignment, Totals, assign_rows
@@ -111,7 +112,7 @@ def analyze(
         n_jobs=n_jobs,
         reading=reading,
     )
-    with stage("Analysing"):
+    with stage("Analysing"), table_threads(n_jobs):
         return analyze_source(open_table(data, reading), settings)
 
 

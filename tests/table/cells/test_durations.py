@@ -47,3 +47,27 @@ def test_times_of_day_are_numbers_on_request_and_in_new_rows():
     encoder = prepare(typed("x", ["08:30", "17:45"]), roles={"x": "number"}, scale="none").encoder
     new = as_source(pd.DataFrame({"x": ["09:00"]}), encoder.expected).table
     assert encoder.encode(new).matrix.values.tolist() == [[540]]
+
+
+def clock(seconds):
+    return [f"{s // 3600}:{s // 60 % 60:02}:{s % 60:02}" for s in seconds]
+
+
+MARATHON = [8000 + 37 * i * i for i in range(20)]
+
+
+def test_a_race_s_results_are_durations():
+    assert typed("finish time", clock(MARATHON))["finish time"].tolist() == MARATHON
+
+
+@pytest.mark.parametrize(
+    ("name", "seconds"),
+    [
+        ("start time", MARATHON),
+        ("finish time", [s + 8 * 3600 for s in MARATHON]),
+        ("finish time", [s // 60 * 60 for s in MARATHON]),
+        ("time", range(7201, 7800, 10)),
+    ],
+)
+def test_a_clock_s_times_are_no_results(name, seconds):
+    assert assign_roles(typed(name, clock(seconds)))[name].kind == "date"

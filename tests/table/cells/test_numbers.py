@@ -128,3 +128,31 @@ def test_one_slip_does_not_turn_thousands_into_decimals(sep, mark, read_cells):
 def test_one_slip_settles_nothing_for_another_column(read_text):
     rows = "".join(f'"{i + 1},200",{i}\n' for i in range(12))
     assert read_text(f'pay,years\n{rows}"1,300","2,5"\n')["pay"][0] == 1200
+
+
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        (["728.\u2013", "12'043.-", "Fr. 5.50"], [728, 12043, 5.5]),
+        (["728,- €", "12.043,- €", "-5,50 €"], [728, 12043, -5.5]),
+        (["Fr. 12.50", "Fr. 1'200.00"], [12.5, 1200]),
+        (["\\12,043", "\\1,264,572"], [12043, 1_264_572]),
+        (["? 727.70", "? 2,64,572.09"], [727.7, 264_572.09]),
+        (["692.21 CR", "1,813.50 Dr"], [692.21, -1813.5]),
+        (["1 year", "2 years", "3 Years"], [1, 2, 3]),
+        (["18.5", "40", "5%", "22.5"], [18.5, 40, 5, 22.5]),
+        (["07", *map(str, range(60, 160))], [7, *range(60, 160)]),
+    ],
+)
+def test_amounts_are_read_as_their_writers_meant(read_cells, cells, values):
+    assert read_cells(cells)[0].tolist() == values
+
+
+def test_one_leading_zero_among_codes_of_one_length_is_kept(read_cells):
+    assert read_cells(["01067", *map(str, range(10115, 10215))])[0][0] == "01067"
+
+
+def test_any_number_of_refusals_leaves_a_column_of_numbers(read_cells):
+    column, notes = read_cells(["1", "2", "Refused", "Don't know"] * 5)
+    assert column.dropna().tolist() == [1, 2] * 5
+    assert "'Refused' in line 4" in notes

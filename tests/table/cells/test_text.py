@@ -59,3 +59,8 @@ def test_a_long_column_of_different_cells_is_still_read_cell_by_cell():
     assert source.table["id"].dropna().tolist() == [*codes[:-3], "000001"]
     assert source.table["x"].fillna(0).tolist()[-4:] == [59_996.5, 0, 0, 1.5]
     assert "'soon' in row 59998" in source.notes[-1]
+
+
+def test_y_is_yes_only_in_a_column_of_yes_and_no(read_cells):
+    assert read_cells(["yes", "Y", "no", "yes", "n", "no"])[0].unique().tolist() == ["yes", "no"]
+    assert read_cells(["x", "y", "yes"])[0].nunique() == 3

@@ -40,3 +40,29 @@ def test_parquet_with_damaged_metadata_is_refused(tmp_path):
     write_table(table, tmp_path / "table.parquet")
     with pytest.raises(CoveyError, match="damaged"):
         read_table(tmp_path / "table.parquet")
+
+
+@pytest.mark.parametrize("write", [pyreadstat.write_sav, pyreadstat.write_dta])
+def test_a_code_labelled_as_no_answer_is_no_number(tmp_path, write):
+    frame = pd.DataFrame({"income": [310.5, -1, 420, 95]})
+    write(frame, tmp_path / "survey", variable_value_labels={"income": {-1: "Refused"}})
+    assert read_table(tmp_path / "survey")["income"].dropna().tolist() == [310.5, 420, 95]
+
+
+def test_spss_measures_do_not_override_what_the_labels_show(tmp_path):
+    frame = pd.DataFrame({"q": [1.0, 2, 9, 1, 2], "score": [0.0, 3, 5, 8, 10]})
+    pyreadstat.write_sav(
+        frame,
+        tmp_path / "survey.sav",
+        variable_value_labels={"q": {1: "bad", 2: "good", 9: "Refused"}, "score": {10: "best"}},
+        variable_measure={"q": "ordinal", "score": "nominal"},
+    )
+    table = read_table(tmp_path / "survey.sav")
+    assert table["q"].dtype == "str"
+    assert table["score"].tolist() == [0, 3, 5, 8, 10]
+
+
+def test_spss_times_do_not_wrap_at_midnight(tmp_path):
+    frame = pd.DataFrame({"t": [5.0, 100_000, None]})
+    pyreadstat.write_sav(frame, tmp_path / "times.sav", variable_format={"t": "TIME8"})
+    assert read_table(tmp_path / "times.sav")["t"].dropna().tolist() == [5, 100_000]

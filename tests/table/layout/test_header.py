@@ -158,3 +158,10 @@ def test_names_that_are_all_numbers_are_reported(read_text):
 def test_a_title_of_single_words_may_be_as_wide_as_unfamiliar_names(rows, read_text):
     table = read_text("Bestand,Nord,Entwurf\nFarbe,Menge,Zustand\n" + rows * 6)
     assert (list(table), len(table)) == (["Farbe", "Menge", "Zustand"], 12)
+
+
+def test_a_record_shifted_by_a_stray_comma_is_not_taken_for_the_header(read_text):
+    records = [f"N{i},{i}.5,red" for i in range(20)]
+    records[3] = "Smith,John,0.25,red"
+    with pytest.raises(CoveyError, match="4 cells in line 5"):
+        read_text("\n".join(["name,x,color", *records]))

@@ -11,8 +11,14 @@ import pyarrow.compute as pc
 from covey.arrays import Bools
 from covey.errors import CoveyError
 from covey.table.cells.dates import DATE, read_dates
-from covey.table.cells.durations import DURATION, are_in_words, are_no_times_of_day, read_durations
-from covey.table.cells.markers import missing_among_numbers, missing_among_words
+from covey.table.cells.durations import (
+    DURATION,
+    are_in_words,
+    are_no_times_of_day,
+    are_timed,
+    read_durations,
+)
+from covey.table.cells.markers import NO_ANSWER, missing_among_numbers, missing_among_words
 from covey.table.cells.multiples import with_multiples
 from covey.table.cells.numbers import (
     INFINITE_FROM,
@@ -38,6 +44,7 @@ from covey.table.names import (
     names_contact,
     names_duration,
     names_identifier,
+    names_moment,
     names_quantity,
 )
 from covey.table.wording import Alert, RowNamer, counted, listed, quoted
@@ -100,7 +107,7 @@ def as_numbers(cells: pd.Series, name_row: RowNamer, decimal: str | None = None)
     if isinstance(cells.dtype, pd.CategoricalDtype):
         cells = cells.astype(object)
     typed = type_column(cells, Reading(name_row, decimal or ".", is_number=True))
-    values = pd.Series(typed.values, copy=False)
+    values = cells if typed.values is cells else pd.Series(typed.values, copy=False)
     if is_text(values):
         raise CoveyError(typed.notes[0])  # Only dates of doubtful order stay text.
     if values.dtype.kind == "M":
@@ -172,8 +179,9 @@ def _as_durations(
     values = read_durations(spellings.text)
     found = ~np.isnan(values)
     stray = ~found & ~missing
-    is_meant = reading.is_number or names_duration(name)
-    if not (is_meant or are_no_times_of_day(spellings.text.filter(found))):
+    written = spellings.text.filter(found)
+    is_meant = reading.is_number or names_duration(name) or are_no_times_of_day(written)
+    if not is_meant and (names_moment(name) or not are_timed(written, values[found])):
         return None
     if not _outweighs(spellings, found, stray):
         return None
@@ -207,7 +215,9 @@ def _as_numbers(name: Any, spellings: Spellings, missing: Bools, reading: Readin
 
 def _are_quantities(name: Any, spellings: Spellings, is_number: Bools, stray: Bools) -> bool:
     """Tell numbers from codes that are written, all or mostly, in digits."""
-    if not _outweighs(spellings, is_number, stray):
+    # However many decline to answer, the others have still given numbers.
+    words = stray & ~matches(spellings.text, NO_ANSWER) if stray.any() else stray
+    if not _outweighs(spellings, is_number, words):
         return False
     if are_codes(spellings, is_number):
         return names_quantity(name)

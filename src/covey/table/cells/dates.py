@@ -31,6 +31,9 @@ _MONTH_NUMBERS = {
 _CENTURY_TURNS_AT = 69  # As in POSIX: 68 is 2068, and 69 is 1969.
 DATE = "|".join(f"(?:{pattern})" for pattern in (_EITHER_ORDER, *_ONE_ORDER))
 DATE_OR_TIME = rf"{DATE}|^{_CLOCK}$|^(?:19|20)\d\d-(?:0\d|1[012])$"
+STAMP = r"^.{0,12}(?:\b(?:19|20)\d\d\b.{0,16} \d\d?:\d\d|\d:\d\d.{0,14} (?:19|20)\d\d\b).{0,16}$"
+"""Matches a year and a time of day in whatever style, such as one with a zone's name."""
+
 _MONTH_NAMES = "|".join(filter(str.isalpha, _MONTH_NUMBERS))
 MONTH_OF_YEAR = rf"^(?:\d\d?/\d{{4}}|(?i:{_MONTH_NAMES})[- ]{_YEAR})$"
 

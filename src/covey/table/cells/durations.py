@@ -13,6 +13,8 @@ DURATION = (
 _SECONDS_IN = {"days": 86_400, "hours": 3600, "minutes": 60, "seconds": 1}
 _OFF_THE_CLOCK = r"^(?:-|\d+ day|0*(?:2[5-9]|[3-9]\d|[1-9]\d\d+):)"
 _FEWEST_IN_FIRST_HOUR = 3
+_FEWEST_TIMED = 10
+_DAWN = 6 * 3600
 _UNITS = ("d|days?", "h|hrs?|hours?", "m|mins?|minutes?", "s|secs?|seconds?")
 _AMOUNT = r"\d+(?:[.,]\d+)? ?"
 _IN_SEVERAL_UNITS = (
@@ -36,6 +38,13 @@ def are_no_times_of_day(durations: Text) -> bool:
     """Tell whether some are off the clock, or all would be just after midnight."""
     are_short = len(durations) >= _FEWEST_IN_FIRST_HOUR and matches(durations, "^00?:").all()
     return bool(are_short or matches(durations, _OFF_THE_CLOCK).any())
+
+
+def are_timed(durations: Text, seconds: Floats) -> bool:
+    """Spot a stopwatch's times: uneven, to the second, and by the clock mostly before dawn."""
+    if len(seconds) < _FEWEST_TIMED or matches(durations, r":\d\d:(?:0[1-9]|[1-5])").mean() < 0.5:
+        return False
+    return bool(np.median(seconds) < _DAWN and np.diff(np.sort(seconds), 2).any())
 
 
 def are_in_words(text: Text) -> bool:

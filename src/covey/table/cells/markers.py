@@ -20,6 +20,12 @@ _AMONG_NUMBERS = [
     for word in ("none", "nil", "missing", "unknown", "not available", "n.d.", "nd", "k.a.", "*")
     for spelling in dict.fromkeys((word, word.capitalize(), word.upper()))
 ]
+NO_ANSWER = (
+    r"(?i)^(?:refus(?:ed|al)|declined|withheld|no (?:answer|response)|not (?:applicable|asked)|"
+    r"(?:don.?t|do not) know|prefer not.*|keine angabe|weiß nicht|ne sait pas)$"
+)
+"""Matches what surveys record in place of an answer."""
+
 _REGION_CODE = "^([A-Z]{2}|EMEA|APAC|APJ|LATAM|MEA|ROW)$"
 _TWO_LETTER_WORDS = ("no", "ok", "si", "ja")
 

@@ -19,17 +19,22 @@ INFINITE_FROM = np.float64(1e300)
 
 CURRENCY = (
     r"(?:[A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF|JPY|CNY|INR|KRW|VND|IDR|BRL|CAD|AUD|SEK|NOK|DKK|PLN|"
-    r"Rp\.?|Rs\.?|kr\.?|zł|Kč|Ft|đ|원|円|元)"
+    r"S?Fr\.|Rp\.?|Rs\.?|kr\.?|zł|Kč|Ft|đ|원|円|元)"
+)
+# East Asian code pages hold won and yen as a backslash, and Excel saves a sign that a code page
+# lacks as "?". With no space after them, the letters could begin a code.
+_LEADING_CURRENCY = (
+    rf"(?:{CURRENCY}|[\\?]|(?:AED|CZK|HKD|HUF|MXN|MYR|NGN|NZD|RUB|SAR|SGD|THB|ZAR) )"
 )
 # Even with no space before them, these are units.
 _METRIC = "[km]?g|[kcm]?m|ml|m?s|sec|mins?|h|hrs?|lbs?|[KMG]B"
 _SPACED_UNIT = rf"(?:{LETTER}|µ)(?:{LETTER}|[/²³µ]){{0,7}}"
 _DIGITS = r"[.,]?\d(?:[\d.,' ]*\d)?\.?(?:[eE][-+]?\d+)?"
 _PARTS = (
-    rf"^(?P<open>[-+(]?) ?(?P<before>{CURRENCY}?) ?(?P<sign>[-+(]?)(?P<digits>{_DIGITS})"
+    rf"^(?P<open>[-+(]?) ?(?P<before>{_LEADING_CURRENCY}?) ?(?P<sign>[-+(]?)(?P<digits>{_DIGITS})"
     rf"(?P<after> ?(?:{CURRENCY}|%|°[CF]?|{_METRIC})| {_SPACED_UNIT}|)(?P<close>[-)]?)$"
 )
-NUMBER = rf"^[-+(\x{{2212}}]? ?{CURRENCY}? ?-?{_DIGITS} ?(?:{CURRENCY}|%)?\)?$"
+NUMBER = rf"^[-+(\x{{2212}}]? ?{_LEADING_CURRENCY}? ?-?{_DIGITS} ?(?:{CURRENCY}|%)?\)?$"
 """Matches whatever looks like a number, in any country's style."""
 
 # Typographic minus signs and apostrophes, and the full-width forms of East Asian keyboards.
@@ -38,15 +43,21 @@ _LOOKALIKES = {0x2212: "-", 0x2013: "-", 0x2019: "'"} | {
 }
 _HAS_LOOKALIKE = f"[{''.join(map(chr, _LOOKALIKES))}]"
 _SIGNS = f"[-+(., {''.join(map(chr, _LOOKALIKES))}]*"
-STARTS_AS_NUMBER = rf"^{_SIGNS}(?:{CURRENCY}{_SIGNS})?[\d\x{{ff10}}-\x{{ff19}}]"
+STARTS_AS_NUMBER = rf"^{_SIGNS}(?:{_LEADING_CURRENCY}{_SIGNS})?[\d\x{{ff10}}-\x{{ff19}}]"
 """Matches every cell that `read_numbers` can read, but for an accountant's dash, and few others."""
 
-_ACCOUNTING_ZERO = rf"^(?:{CURRENCY} ?-|- ?{CURRENCY})$"
+_ACCOUNTING_ZERO = rf"^(?:{_LEADING_CURRENCY} ?-|- ?{CURRENCY})$"
+_RESPELLINGS = {
+    r"(\d[.,])--?( |$)": r"\100\2",  # A dash for no cents, as in 12.- or 12,- €.
+    r"^(.*[.,]\d\d) ?(?:DR|Dr)\.?$": r"-\1",  # A bank's debits and credits.
+    r"([.,]\d\d) ?(?:CR|Cr)\.?$": r"\1",
+}
 _FEWEST_HUNDREDS = 3
 _IP_ADDRESS = r"^\d{1,3}(?:\.(?:1\d\d|2[0-5]\d)){3}$"  # The only ones that could pass for numbers.
 _PROBED = 256
 _FEWEST_OVER_A_SLIP = 3
 _SLIP_SHARE = 0.02
+_STRAY_SIGNS = 0.5
 _MANY_NUMBERS = 10
 
 
@@ -170,6 +181,9 @@ def _split(text: Text) -> tuple[Text, Bools, Text]:
         return pc.ascii_ltrim(text, "-"), negative, pa.nulls(len(text), text.type)
     text = rewrite(text, matches(text, _HAS_LOOKALIKE), lambda cell: cell.translate(_LOOKALIKES))
     text = rewrite(text, matches(text, _ACCOUNTING_ZERO), lambda cell: cell.replace("-", "0"))
+    if matches(text, r"[.,]-|[DC][Rr]").any():
+        for pattern, plain in _RESPELLINGS.items():
+            text = pc.replace_substring_regex(text, pattern, plain)
     opening, before, sign, digits, after, closing = pc.extract_regex(text, _PARTS).flatten()
     nothing = pa.scalar("", text.type)
     signs = pc.binary_join_element_wise(opening, sign, closing, nothing)
@@ -190,20 +204,28 @@ def _apply_unit(values: Floats, units: Text, spellings: Spellings) -> str:
     if not marked.any():
         return ""
     found = units.filter(marked).dictionary_encode()
-    commonest = np.bincount(found.indices.to_numpy(), spellings.counts[marked]).argmax()
-    unit = found.dictionary[commonest].as_py()
-    in_unit = marked & as_mask(pc.equal(units, unit))
+    codes, names = found.indices.to_numpy(), found.dictionary.to_pylist()
+    unit = names[np.bincount(codes, spellings.counts[marked]).argmax()]
+    in_unit = marked.copy()
+    in_unit[marked] = np.array([_singular(name) == _singular(unit) for name in names])[codes]
     bare = ~marked & ~np.isnan(values)
-    is_sign = matches(pa.array([unit]), f"^(?:{CURRENCY}|%)$")[0]
-    if not is_sign and spellings.count(in_unit) <= spellings.count(bare):
+    is_usual = spellings.count(in_unit) > spellings.count(bare)
+    if not is_usual and not matches(pa.array([unit]), f"^(?:{CURRENCY}|%)$")[0]:
         values[marked] = np.nan  # "3 weeks" among bare numbers is a remark, not a unit.
         return ""
     values[marked & ~in_unit] = np.nan
     if unit == "%":
         # Beside 12%, a bare 15 has lost its sign, while 0.15 is already a fraction.
         lost_sign = bare.any() and np.abs(values[bare]).max() > np.abs(values[in_unit]).mean() / 10
+        if lost_sign and spellings.count(in_unit) < _STRAY_SIGNS * spellings.count(bare):
+            return ""  # A few signs do not rescale all the other cells.
         values[in_unit | (bare & lost_sign)] /= 100
     return unit
+
+
+def _singular(unit: str) -> str:
+    """Return what ``Years`` and ``year`` have in common, but not ``ms`` and ``m``."""
+    return unit.lower().removesuffix("s") if len(unit) > 2 else unit.lower()
 
 
 def whole_if_possible(values: Floats) -> Floats | Ints:
@@ -219,4 +241,13 @@ def are_codes(spellings: Spellings, is_number: Bools) -> bool:
     if not matches(text, r"^[-+]?\d[\d ]*$").all():
         return False
     too_long = matches(text, r"^\d{16}|^\+[\d ]{9}")
-    return bool(matches(text, r"^0\d").any() or too_long.mean() > 0.5)
+    return bool(too_long.mean() > 0.5 or _are_padded(text, spellings.counts[is_number]))
+
+
+def _are_padded(digits: Text, counts: Ints) -> bool:
+    """Codes have one length. Among numbers of many lengths, a rare ``07`` is a slip."""
+    n_padded = counts[matches(digits, r"^0\d")].sum()
+    if not 0 < n_padded <= _SLIP_SHARE * counts.sum():
+        return bool(n_padded)
+    by_length = np.bincount(pc.utf8_length(digits).to_numpy(), counts)
+    return bool(by_length.max() >= (1 - _SLIP_SHARE) * counts.sum())

@@ -25,6 +25,8 @@ LETTER = r"[^\x00-@\[-`{-\xbf]"
 """Matches nearly what ``\\pL`` does, and compiles a hundred times as fast."""
 
 _LONG_COLUMN = 50_000
+_FEW = 12
+_YES_OR_NO = {"y", "yes", "n", "no"}
 _FRACTIONS = (float, np.floating, Decimal)
 _SPACES = " \t\r\n\xa0\u2009\u202f\u3000"
 _INVISIBLE = "\u200b\u200e\u200f\u2060\ufeff\x00\x1a"
@@ -165,7 +167,9 @@ def _rarely_repeats(text: Text) -> bool:
 
 def merge_variants(spellings: Spellings, filled: Bools) -> tuple[Text, dict[str, str]]:
     """Give each level its commonest spelling. Also return the spellings that were replaced."""
-    filled = filled & _may_have_variants(spellings.text)
+    is_yes_or_no = filled.sum() <= _FEW and {*map(fold, spellings.pick(filled))} <= _YES_OR_NO
+    if not is_yes_or_no:
+        filled = filled & _may_have_variants(spellings.text)
     totals: dict[str, int] = {}
     given = spellings.pick(filled)
     for text, count in zip(given, spellings.counts[filled].tolist(), strict=True):
@@ -173,7 +177,9 @@ def merge_variants(spellings: Spellings, filled: Bools) -> tuple[Text, dict[str,
     winners: dict[str, str] = {}
     # Between equally common spellings, "Plus" beats "plus", which beats "PLUS".
     ranked = sorted(totals, key=lambda text: (-totals[text], text.isupper(), text))
-    chosen = {text: winners.setdefault(fold(text), text) for text in ranked}
+    chosen = {
+        text: winners.setdefault(fold(text[0] if is_yes_or_no else text), text) for text in ranked
+    }
     replaced = {text: winner for text, winner in chosen.items() if text != winner}
     return rewrite(spellings.text, filled, chosen.__getitem__), replaced
 

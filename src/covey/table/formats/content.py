@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import re
 import sys
 import zlib
 from pathlib import Path
@@ -20,6 +21,10 @@ _SIGNATURES: dict[bytes, Format] = {
     b"$FL3": "spss",
     b"<stata_dta>": "stata",
 }
+_MARKUP = re.compile(
+    rb'(?:\xef\xbb\xbf)?\s*(?:<(?:\?xml|!doctype|html|table)\b|\[?\s*\{\s*"[^"\n]*"\s*:)',
+    re.IGNORECASE,
+)
 _GZIP = b"\x1f\x8b"
 _BLOCK = 1 << 26
 
@@ -51,6 +56,11 @@ def format_of(content: bytes, path: Path | None) -> Format:
     for signature, kind in _SIGNATURES.items():
         if content.startswith(signature):
             return kind
+    if _MARKUP.match(content):
+        raise CoveyError(
+            "This is a web page, XML or JSON, whatever its name says. Open it in a spreadsheet "
+            "or with pandas, and save the table as xlsx or CSV."
+        )
     # Stata's files had no signature before version 13.
     return "stata" if path and path.suffix.lower() == ".dta" else "text"
 

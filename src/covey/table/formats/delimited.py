@@ -15,6 +15,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from covey.errors import CoveyError
+from covey.table.columnwise import may_use_threads
 from covey.table.formats.encoding import EncodedText, check_encoding, find_encoding
 from covey.table.formats.grid import Grid
 from covey.table.formats.quotes import check_quotes_close, find_line_breaks
@@ -121,7 +122,9 @@ def _split(
             text.open(),
             # Only one thread knows the number of the row that it is on.
             pa.csv.ReadOptions(
-                use_threads=not on_uneven, block_size=_BLOCK_BYTES, column_names=names
+                use_threads=may_use_threads() and not on_uneven,
+                block_size=_BLOCK_BYTES,
+                column_names=names,
             ),
             pa.csv.ParseOptions(
                 delimiter=separator,

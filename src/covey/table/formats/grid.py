@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from covey.arrays import Ints
+from covey.table.formats.number_formats import NumberFormat
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +25,7 @@ class Grid:
     uneven: dict[int, int] = field(default_factory=dict)
     breaks_at: Ints = field(default_factory=lambda: np.empty(0, np.intp))
     """A row's position for each line break inside its cells."""
+    number_formats: dict[int, NumberFormat] = field(default_factory=dict)
 
     def number_rows(self, rows: pd.Index) -> pd.Index:
         """Number rows as an editor or a spreadsheet does, under the word that it uses."""

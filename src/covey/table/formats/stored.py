@@ -1,6 +1,7 @@
 """Reads the formats that store a table with its names and types: Parquet, SPSS and Stata."""
 
 import io
+import re
 from json import JSONDecodeError
 from typing import Any
 
@@ -8,9 +9,13 @@ import pandas as pd
 import pyarrow as pa
 
 from covey.errors import CoveyError
+from covey.table.cells.markers import NO_ANSWER
 from covey.table.cells.numbers import whole_if_possible
 from covey.table.cells.text import as_text
 from covey.table.limits import COLUMNS, FILE_BYTES
+
+_DAY = 86_400
+_SPSS_TIMES = ("TIME", "DTIME")
 
 
 def read_parquet(content: bytes) -> pd.DataFrame:
@@ -50,18 +55,35 @@ def read_statistics(content: bytes, kind: str) -> pd.DataFrame:
         raise CoveyError(f"The file is damaged, or is no {kind.upper()} file ({error}).") from error
     for name in frame.select_dtypes(float):  # SPSS stores even counts as floats.
         frame[name] = whole_if_possible(frame[name].to_numpy())
+    styles = about.original_variable_types
+    if timed := [name for name in frame if str(styles.get(name)).startswith(_SPSS_TIMES)]:
+        seconds, _ = read(io.BytesIO(content), usecols=timed, disable_datetime_conversion=True)
+        frame = frame.assign(**_as_durations(seconds))
     for name, labels in about.variable_value_labels.items():
         frame[name] = _labeled(frame[name], labels, about.variable_measure.get(name))
     return frame
 
 
+def _as_durations(seconds: pd.DataFrame) -> dict[str, pd.Series]:
+    """Return the columns of times that do not fit in a day, which pyreadstat wraps at midnight."""
+    return {
+        name: pd.to_timedelta(cells, unit="s")
+        for name, cells in seconds.items()
+        if cells.min() < 0 or cells.max() >= _DAY
+    }
+
+
 def _labeled(codes: pd.Series, labels: dict[Any, str], measure: str | None) -> pd.Series:
     """Replace codes with labels. A scale with labels at its ends only stays a number."""
     used = sorted(codes.dropna().unique())
-    if measure != "nominal" and not labels.keys() >= set(used):
-        return codes
     words = {code: labels.get(code) or as_text(code) for code in used}
+    declined = {code for code, word in words.items() if re.match(NO_ANSWER, word)}
+    answers = set(used) - declined
+    n_bare = len(answers - labels.keys())
+    # SPSS calls any column of a few values nominal, unless it is told otherwise.
+    if n_bare > (len(answers) / 2 if measure == "nominal" else 0):
+        return codes.astype(object).replace({c: words[c] for c in declined}) if declined else codes
     cells = codes.map(words).astype("str")
-    if measure == "ordinal":
+    if measure == "ordinal" and not declined:  # "Refused" is no step above "Strongly agree".
         return cells.astype(pd.CategoricalDtype(list(dict.fromkeys(words.values())), ordered=True))
     return cells

@@ -1,7 +1,9 @@
 """Reads the sheet that holds the table from an xlsx, xls or ods workbook."""
 
 import io
+import re
 import zipfile
+from dataclasses import replace
 from itertools import chain
 from typing import Any
 
@@ -16,8 +18,9 @@ from python_calamine import (
 )
 
 from covey.errors import CoveyError
-from covey.table.cells.text import fold
+from covey.table.cells.text import fold, is_number
 from covey.table.formats.grid import Grid, table_size
+from covey.table.formats.number_formats import NumberFormat, read_number_formats
 from covey.table.limits import COLUMNS, WORKBOOK_BYTES
 from covey.table.wording import counted, listed
 
@@ -31,9 +34,12 @@ def read_workbook(content: bytes, sheet: str | int | None) -> Grid:
                     sum(part.file_size for part in archive.filelist), "The workbook"
                 )
         with CalamineWorkbook.from_filelike(io.BytesIO(content)) as book:
-            if sheet is not None:
-                return _read_sheet(book, _find(sheet, book.sheet_names))
-            return _likeliest(book)
+            if sheet is None:
+                name, grid = _likeliest(book)
+            else:
+                name = _find(sheet, book.sheet_names)
+                grid = _read_sheet(book, name)
+        return _with_formats(grid, read_number_formats(content, name))
     except (CalamineError, zipfile.BadZipFile) as error:
         raise CoveyError(
             f"This is not a workbook that can be opened ({error}). Save the table by itself, "
@@ -50,7 +56,7 @@ def _find(sheet: str | int, names: list[str]) -> str:
     return known[fold(sheet)]
 
 
-def _likeliest(book: CalamineWorkbook) -> Grid:
+def _likeliest(book: CalamineWorkbook) -> tuple[str, Grid]:
     """Take the first sheet of about the largest size: notes and summaries are smaller."""
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     shown = [sheet for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible] or sheets
@@ -61,7 +67,21 @@ def _likeliest(book: CalamineWorkbook) -> Grid:
     chosen = next(name for name, size in sizes.items() if size >= max(sizes.values()) / 2)
     others = [name for name in found if name != chosen and not found[name].cells.empty]
     note = f"Read sheet {chosen!r}, and not {listed(others)}. Set sheet to choose another."
-    return Grid(found[chosen].cells, [note] * bool(others) + found[chosen].notes)
+    return chosen, Grid(found[chosen].cells, [note] * bool(others) + found[chosen].notes)
+
+
+def _with_formats(grid: Grid, formats: dict[int, NumberFormat]) -> Grid:
+    """Keep the formats, and give codes the leading zeros that one such as ``00000`` shows."""
+    for column, code in formats.items():
+        if column in grid.cells and isinstance(code, str) and re.fullmatch("00+", code):
+            padded = [_padded(cell, len(code)) for cell in grid.cells[column]]
+            grid.cells[column] = pd.Series(padded, grid.cells.index, dtype=object)
+    return replace(grid, number_formats=formats)
+
+
+def _padded(cell: Any, width: int) -> Any:
+    is_code = is_number(cell) and cell >= 0 and float(cell).is_integer()
+    return str(int(cell)).zfill(width) if is_code else cell
 
 
 def _read_sheet(book: CalamineWorkbook, name: str) -> Grid:

@@ -11,8 +11,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from covey.compute.progress import stage
-from covey.compute.threads import run_each
 from covey.table.cells.text import Text, as_text, is_text, to_arrow
+from covey.table.columnwise import map_blocks
 
 _BLOCK_CELLS = 1 << 19
 _BLOCKS_AT_ONCE = 8
@@ -35,7 +35,7 @@ def write_text(
     as_lines = partial(_lines, numbers=numbers, separator=separator)
     with stage("Writing the table", len(blocks)) as progress:
         for start in range(0, len(blocks), _BLOCKS_AT_ONCE):
-            for lines in run_each(as_lines, blocks[start : start + _BLOCKS_AT_ONCE], None):
+            for lines in map_blocks(as_lines, blocks[start : start + _BLOCKS_AT_ONCE]):
                 file.write(lines)
                 progress.advance()
 

@@ -3,6 +3,7 @@
 import datetime
 import math
 import tempfile
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ import xlsxwriter
 
 from covey.compute.progress import stage
 from covey.table.cells.text import as_text, is_number
+from covey.table.formats.number_formats import NumberFormat
 from covey.table.limits import Limit
 
 _USE_CSV = "Write CSV or Parquet instead."
@@ -22,13 +24,17 @@ _FIRST_YEAR = 1900
 _BLOCK_ROWS = 2000
 
 
-def write_workbook(frame: pd.DataFrame, path: Path) -> None:
-    """Write one sheet, a row at a time, so that memory does not grow with the table."""
+def write_workbook(frame: pd.DataFrame, path: Path, formats: Mapping[int, NumberFormat]) -> None:
+    """Write one sheet, a row at a time, so that memory does not grow with the table.
+
+    `formats` says how to show the numbers of some columns, by their position.
+    """
     _ROWS.check(len(frame), "The table")
     _COLUMNS.check(frame.shape[1], "The table")
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        book = xlsxwriter.Workbook(path, {"constant_memory": True, "tmpdir": scratch})
-        sheet = _Sheet(book, frame.columns, len(frame))
+        options = {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}
+        book = xlsxwriter.Workbook(path, options)
+        sheet = _Sheet(book, frame.columns, len(frame), formats)
         with stage("Writing the workbook", len(frame)) as progress:
             for start in range(0, len(frame), _BLOCK_ROWS):
                 rows = frame.iloc[start : start + _BLOCK_ROWS].to_numpy(object, na_value=None)
@@ -42,10 +48,15 @@ def write_workbook(frame: pd.DataFrame, path: Path) -> None:
 
 
 class _Sheet:
-    def __init__(self, book: Any, names: pd.Index, n_rows: int) -> None:
+    def __init__(
+        self, book: Any, names: pd.Index, n_rows: int, formats: Mapping[int, NumberFormat]
+    ) -> None:
         self.sheet = book.add_worksheet("labeled")
         self.as_date = book.add_format({"num_format": "yyyy-mm-dd"})
         self.as_moment = book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"})
+        self.as_time = book.add_format({"num_format": "hh:mm:ss"})
+        self.as_duration = book.add_format({"num_format": "[h]:mm:ss"})
+        self.as_given = {j: book.add_format({"num_format": code}) for j, code in formats.items()}
         self.as_text = book.add_format({"num_format": "@"})
         bold = book.add_format({"bold": True})
         self.sheet.freeze_panes(1, 0)
@@ -61,12 +72,21 @@ class _Sheet:
             if isinstance(cell, bool):
                 self.sheet.write_boolean(i, j, cell)
             elif _fits_as_number(cell):
-                self.sheet.write_number(i, j, cell)
-            elif _fits_as_date(cell):
-                has_time = " " in as_text(cell)
-                self.sheet.write_datetime(i, j, cell, self.as_moment if has_time else self.as_date)
+                self.sheet.write_number(i, j, cell, self.as_given.get(j))
+            elif style := self._style_of_time(cell):
+                self.sheet.write_datetime(i, j, cell, style)
             else:
                 self._write_text(i, j, as_text(cell))
+
+    def _style_of_time(self, cell: Any) -> Any:
+        """Return the format for a date, time or duration, if it is one that Excel can hold."""
+        if isinstance(cell, str) or getattr(cell, "tzinfo", None):
+            return None
+        if isinstance(cell, datetime.date) and cell.year >= _FIRST_YEAR:
+            return self.as_moment if " " in as_text(cell) else self.as_date
+        if isinstance(cell, datetime.timedelta) and cell.days >= 0:
+            return self.as_duration
+        return self.as_time if isinstance(cell, datetime.time) else None
 
     def _write_text(self, i: int, j: int, text: str) -> None:
         if len(text) > _CELL.most:
@@ -82,8 +102,3 @@ def _fits_as_number(cell: Any) -> bool:
     if isinstance(cell, float):
         return math.isfinite(cell)
     return not isinstance(cell, str) and is_number(cell) and abs(cell) < 10**_DIGITS_KEPT
-
-
-def _fits_as_date(cell: Any) -> bool:
-    is_date = isinstance(cell, datetime.date) and cell.year >= _FIRST_YEAR
-    return is_date and getattr(cell, "tzinfo", None) is None

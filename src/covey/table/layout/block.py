@@ -10,16 +10,13 @@ import pyarrow as pa
 
 from covey.arrays import Bools, Ints
 from covey.table.cells.dates import DATE_OR_TIME
-from covey.table.cells.markers import missing_among_numbers
+from covey.table.cells.markers import NO_ANSWER, missing_among_numbers
 from covey.table.cells.numbers import NUMBER
 from covey.table.cells.text import as_text, matches, tidy
 
 _MOST_CELLS = 20_000
 _FEWEST_ROWS = 12
-_NO_NUMBER = re.compile(
-    r"[<>≤≥~] ?[\d.,]+|refused|declined|withheld|pending|tb[acd]|(don'?t|do not) know|prefer not.*",
-    re.IGNORECASE,
-)
+_NO_NUMBER = re.compile(rf"{NO_ANSWER}|[<>≤≥~] ?[\d.,]+|pending|tb[acd]", re.IGNORECASE)
 
 
 def rows_to_study(cells: pd.DataFrame, wanted: int) -> int:

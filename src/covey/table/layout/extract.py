@@ -26,8 +26,8 @@ _IF_NAMES = " Set header if the names that you want are there."
 
 def extract_table(
     grid: Grid, header: Header, known_names: Collection[str] = ()
-) -> tuple[pd.DataFrame, list[str]]:
-    """Return the records under their column names, indexed by position in the file, and notes.
+) -> tuple[pd.DataFrame, list[str], list[str]]:
+    """Return the records, labelled by position in the file, their columns' names, and notes.
 
     `known_names` are a model's columns. Under those, there need be no records.
     """
@@ -41,7 +41,7 @@ def extract_table(
     cut.check_widths()
     cut.drop_spare_columns()
     cut.name_columns()
-    return cut.body, cut.notes
+    return cut.body, cut.names, cut.notes
 
 
 class _Cut:
@@ -67,7 +67,8 @@ class _Cut:
         self._leave_out(others, "of other tables", _IF_NAMES)
 
     def take_header(self, header: Header, known_names: Collection[str]) -> None:
-        top = Top(Block.of(self.body.iloc[: rows_to_study(self.body, _HEAD_ROWS)]))
+        long_lines = {row for row, n in self.grid.uneven.items() if n > self.grid.usual_width}
+        top = Top(Block.of(self.body.iloc[: rows_to_study(self.body, _HEAD_ROWS)]), long_lines)
         position, first = top.find_header(known_names) if header == "auto" else (0, 1)
         self._leave_out(np.arange(first if position is None else position), "above the table")
         if position is None:
@@ -142,7 +143,7 @@ class _Cut:
         changed = [name for name, old in zip(names, self.names, strict=True) if name != old]
         if changed and has_header:
             self.notes.append(f"Named columns whose name was blank or repeated: {listed(changed)}.")
-        self.body = self.body.set_axis(names, axis="columns")
+        self.names = names
 
     def check_rows_left(self, message: str) -> None:
         if self.body.empty:

@@ -35,10 +35,14 @@ _may_be_unit = re.compile(f"{_UNIT}|{_UNIT_OR_NAME}", re.IGNORECASE).fullmatch
 
 
 class Top:
-    """The first rows of a grid that are not blank. Positions count those rows."""
+    """The first rows of a grid that are not blank. Positions count those rows.
 
-    def __init__(self, block: Block) -> None:
+    `long_lines` are the rows of a text file that have more cells than most.
+    """
+
+    def __init__(self, block: Block, long_lines: Collection[int]) -> None:
         self.block = block
+        self.long_lines = long_lines
         self.n_filled = block.n_filled
         # A long title may reach over columns that nothing else uses.
         self.is_used = block.is_filled.sum(axis=0) > (len(block) > _FEWEST_RECORDS)
@@ -101,6 +105,8 @@ class Top:
     def _could_be_names(self, i: int) -> bool:
         if self.block.recurring(i).any():
             return False
+        if self.block.rows[i] in self.long_lines and self.block.is_value[i].any():
+            return False  # A stray separator has pushed a record's words above the numbers.
         if not self.holds_values.any():
             return not self.block.is_value[i].any()
         return bool(self.block.is_word[i, self.holds_values].mean() > 0.5)

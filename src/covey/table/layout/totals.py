@@ -10,9 +10,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from covey.arrays import Bools, Floats, Ints
-from covey.compute.threads import run_each
 from covey.table.cells.column import Reading, type_column
 from covey.table.cells.text import as_mask, matches, to_arrow
+from covey.table.columnwise import map_blocks
 from covey.table.layout.block import Block
 
 _COLUMNS_SUMMED = 8
@@ -102,7 +102,7 @@ def _say_total(cells: pd.Series, holds_values: bool) -> Bools:
     text = to_arrow(cells)
     if not holds_values:
         chunks = text.chunks if isinstance(text, pa.ChunkedArray) and len(text) else [text]
-        return np.concatenate(run_each(partial(matches, pattern=_TOTAL), chunks, None))
+        return np.concatenate(map_blocks(partial(matches, pattern=_TOTAL), chunks))
     # Digits sort before letters, and comparing is much quicker than matching.
     rows = np.flatnonzero(as_mask(pc.greater(text, "A")))
     says_total = np.zeros(len(cells), dtype=bool)
