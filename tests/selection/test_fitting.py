@@ -4,9 +4,10 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.cluster import DBSCAN
 from sklearn.datasets import make_moons
 from sklearn.decomposition import PCA
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.mixture import GaussianMixture
 
-from covey import CoveyError
+from covey import CoveyError, choose_k
 from covey.selection.fitting import fit
 from covey.table.matrix import as_matrix
 
@@ -39,3 +40,9 @@ def test_a_blank_row_has_no_cluster_and_no_memberships(blobs):
 def test_an_estimator_that_gives_no_clusters_is_refused(blobs):
     with pytest.raises(CoveyError, match="PCA has neither"):
         fit(PCA(), as_matrix(blobs()[0]))
+
+
+def test_only_the_final_fit_of_an_outside_estimator_warns(blobs):
+    with pytest.warns(ConvergenceWarning) as caught:
+        choose_k(blobs()[0], GaussianMixture(max_iter=1), ks=range(2, 6), n_references=2)
+    assert len(caught) == 1

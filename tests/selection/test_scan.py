@@ -1,7 +1,7 @@
 import pytest
 from numpy.testing import assert_allclose
 
-from covey import KMeans
+from covey import KMeans, SelfOrganizingMap
 from covey.methods.registry import METHODS
 from covey.selection.estimators import configure
 from covey.selection.scan import chained_scan, errors, scan
@@ -21,3 +21,8 @@ def test_a_chain_of_fits_does_about_as_well_as_fresh_ones(name, rng):
 def test_a_refused_k_stops_no_other(run):
     fits, refusals = run(KMeans(), as_matrix([[0], [1], [5]]), None, [2, 3, 4])
     assert (list(fits), list(refusals)) == ([2, 3], [4])
+
+
+def test_a_map_too_coarse_to_regroup_is_fitted_afresh(rng):
+    matrix = as_matrix(rng.lognormal(0, 2, (15, 1)))
+    assert scan(SelfOrganizingMap(random_state=0), matrix, None, [1, 12]).fits[12].n_clusters == 12

@@ -93,6 +93,7 @@ def choose_k(
     choice = recommend(found, widths, found.agreement(at_groups, crisp=True))
 
     final = candidates.final_fit(choice.k, matrix, weights)
+    final.release_warnings()
     labels = {k: candidates.fits[k].labels for k in candidates.fitted_ks}
     labels[choice.k] = final.labels[sample.rows]
     verdict = judge(candidates.method, labels[choice.k], found, verdict_rng)

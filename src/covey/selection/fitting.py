@@ -1,6 +1,7 @@
 """One way to fit and apply any clusterer: Covey's, or one that follows scikit-learn."""
 
-from dataclasses import dataclass
+import warnings
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -32,6 +33,12 @@ class Fit:
     matrix: Matrix
     weights: Floats | None
     labels: Ints
+    held_warnings: tuple[Warning | str, ...] = ()
+
+    def release_warnings(self) -> None:
+        """Issue an outside estimator's warnings. Those of the many trial fits concern nobody."""
+        for warning in self.held_warnings:
+            warnings.warn(warning, stacklevel=3)
 
     @property
     def n_clusters(self) -> int:
@@ -84,7 +91,14 @@ class Fit:
 
 def fit(estimator: Any, matrix: Matrix, weights: Floats | None = None) -> Fit:
     """Fit `estimator` itself. One from outside Covey sees plain numbers with blanks filled in."""
-    values = matrix if isinstance(estimator, Clusterer) else matrix.filled().values
+    if isinstance(estimator, Clusterer):
+        return _fit_on(matrix, estimator, matrix, weights)
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        result = _fit_on(matrix.filled().values, estimator, matrix, weights)
+    return replace(result, held_warnings=tuple(one.message for one in caught))
+
+
+def _fit_on(values: Any, estimator: Any, matrix: Matrix, weights: Floats | None) -> Fit:
     if weights is None:
         labels = _fit_labels(estimator, values)
     elif has_fit_parameter(estimator, "sample_weight"):
@@ -117,7 +131,8 @@ def _fit_repeated(estimator: Any, matrix: Matrix, weights: Floats) -> Fit:
     scale = 1.0 if (weights % 1 == 0).all() else 1 / weights[weights > 0].min()
     ends = np.rint(np.cumsum(weights) * min(scale, most / weights.sum()))
     rows = np.repeat(np.arange(len(matrix)), np.diff(ends, prepend=0).astype(np.intp))
-    repeated = fit(estimator, matrix.take(rows))
+    copies = matrix.take(rows)
+    repeated = _fit_on(copies.filled().values, estimator, copies, None)
     labels = repeated.place(matrix).labels
     labels[rows] = repeated.labels
     return Fit(estimator, matrix, weights, labels)

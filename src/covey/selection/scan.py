@@ -1,6 +1,7 @@
 """Fits one method at many values of k."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -52,10 +53,11 @@ def chained_scan(method: Any, matrix: Matrix, weights: Floats | None, ks: Sequen
 def _attempt(
     method: Any, matrix: Matrix, weights: Floats | None, earlier: Any, k: int
 ) -> Fit | ValueError:
-    try:
-        if earlier is not None and _regroups(method):
+    if earlier is not None and _regroups(method):
+        with suppress(ValueError):  # A map that was fitted for a smaller k may have too few units.
             regrouped = earlier.with_n_clusters(k)
             return Fit(regrouped, matrix, weights, regrouped.labels_)
+    try:
         return fit(configure(method, k, **start_from_largest(earlier, k)), matrix, weights)
     except ValueError as refusal:
         return refusal

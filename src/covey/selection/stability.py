@@ -119,7 +119,9 @@ def stability(
         labels = method.labels_
     method = configure(method, n_jobs=n_jobs)
     if labels is None:
-        labels = fit(configure(method, random_state=new_seed(rng)), matrix, weights).labels
+        tested = fit(configure(method, random_state=new_seed(rng)), matrix, weights)
+        tested.release_warnings()
+        labels = tested.labels
     labels = _cluster_numbers(labels_for(labels, X, len(matrix)))
     if estimator is None:
         method = configure(method, count_clusters(labels))
