@@ -12,3 +12,9 @@ def test_line_breaks_in_cells_count_towards_line_numbers(read_text):
 def test_a_quote_that_swallows_rows_is_refused(row, read_text):
     with pytest.raises(CoveyError, match="line 3 is never closed"):
         read_text(f"x,y,z\n1,a,4\n{row}3,c,6\n4,d,7\n", sep=",")
+
+
+def test_records_quoted_whole_are_refused_but_one_column_of_addresses_is_read(read_text):
+    with pytest.raises(CoveyError, match="Each whole line is in quotes"):
+        read_text('"a,b"\n"1,2"\n"3,4"\n')
+    assert read_text('"address"\n"1 Elm St, Leeds"\n"2 Oak Rd, York"\n').shape == (2, 1)

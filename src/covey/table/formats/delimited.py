@@ -18,7 +18,7 @@ from covey.errors import CoveyError
 from covey.table.columnwise import may_use_threads
 from covey.table.formats.encoding import EncodedText, check_encoding, find_encoding
 from covey.table.formats.grid import Grid
-from covey.table.formats.quotes import check_quotes_close, find_line_breaks
+from covey.table.formats.quotes import check_lines_not_quoted, check_quotes_close, find_line_breaks
 from covey.table.formats.spaced import check_not_spaced, single_spaced
 from covey.table.limits import CELL_BYTES, COLUMNS, SHEET_CELLS
 
@@ -58,6 +58,8 @@ def _read(text: EncodedText, sep: str | None) -> Grid:
     if separator == _NO_SEPARATOR:
         check_not_spaced(start)
     width = _usual_width(start, separator)
+    if width == 1 and not sep:
+        check_lines_not_quoted(start)
     has_quotes = b'"' in text.content
     table, uneven = _split(text, separator, width, has_quotes)
     for column in table.columns:

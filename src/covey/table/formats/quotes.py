@@ -1,4 +1,6 @@
-"""Line breaks inside quoted cells, and the stray quotation mark that swallows the rows after it."""
+"""What quotation marks can hide: line breaks in cells, swallowed rows, and whole records."""
+
+import re
 
 import numpy as np
 import pyarrow as pa
@@ -7,6 +9,9 @@ import pyarrow.compute as pc
 from covey.arrays import Ints
 from covey.errors import CoveyError
 from covey.table.formats.grid import Grid
+
+_QUOTED_RECORD = re.compile(r'"[^\r\n]*[,;\t][^\r\n]*"')
+_LINES_STUDIED = 50
 
 
 def find_line_breaks(table: pa.Table) -> Ints:
@@ -49,3 +54,14 @@ def _ends_badly(row: int, n_lines: int, grid: Grid) -> bool:
     return (
         is_last or grid.width_of(row) != grid.usual_width or (n_lines > 1 and grid.usual_width > 3)
     )
+
+
+def check_lines_not_quoted(start: str) -> None:
+    """Refuse a file of one column whose every cell, the name too, is a whole record."""
+    lines = [line for line in start.splitlines()[:_LINES_STUDIED] if line]
+    if len(lines) > 1 and all(map(_QUOTED_RECORD.fullmatch, lines)):
+        raise CoveyError(
+            "Each whole line is in quotes, as when a spreadsheet has saved a CSV from one column. "
+            "Use the original file, or split that column (Text to Columns) and save it again. "
+            "If each line is one cell, set sep to '|'."
+        )
