@@ -35,7 +35,7 @@ def run(given: Analyze) -> None:
 
 
 def _analyze_in_memory(given: Analyze) -> tuple[Analysis, list[str], ResultFiles]:
-    with stage("Reading") as progress, explaining_compilation(), table_threads(given.jobs):
+    with stage("Loading") as progress, explaining_compilation(), table_threads(given.jobs):
         source = read_input(given)
         settings = read_settings(given, source)
         table_format = given.table_format or ("xlsx" if source.is_workbook else "csv")

@@ -14,7 +14,8 @@ def test_a_quote_that_swallows_rows_is_refused(row, read_text):
         read_text(f"x,y,z\n1,a,4\n{row}3,c,6\n4,d,7\n", sep=",")
 
 
-def test_records_quoted_whole_are_refused_but_one_column_of_addresses_is_read(read_text):
+def test_records_quoted_whole_are_refused_unless_each_is_said_to_be_one_cell(read_text):
+    text = '"a,b"\n"1,2"\n"3,4"\n'
     with pytest.raises(CoveyError, match="Each whole line is in quotes"):
-        read_text('"a,b"\n"1,2"\n"3,4"\n')
-    assert read_text('"address"\n"1 Elm St, Leeds"\n"2 Oak Rd, York"\n').shape == (2, 1)
+        read_text(text)
+    assert read_text(text, sep="|").shape == (2, 1)
