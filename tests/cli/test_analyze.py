@@ -145,7 +145,7 @@ def test_ctrl_c_while_writing_leaves_earlier_results_intact(covey_command, monke
 def test_bad_input_gets_one_message_and_leaves_nothing(covey_command, arguments, message):
     done = covey_command("analyze", *arguments.split())
     *progress, error = done.err.splitlines()
-    assert all(line.startswith(("Note: Compiling", "Reading", "Analysing")) for line in progress)
+    assert all(line.startswith(("Note: Compiling", "Loading", "Analysing")) for line in progress)
     assert (done.status, done.out) == (2, "")
     assert error.startswith("Error: ")
     assert message in error
