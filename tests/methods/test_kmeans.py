@@ -144,3 +144,11 @@ def test_tol_stops_where_scikit_learn_does():
 def test_values_that_cannot_be_squared_are_refused(unit, message):
     with pytest.raises(CoveyError, match=message):
         KMeans(2, random_state=0).fit(np.array([[1], [-1], [0], [3]]) * unit)
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("n_columns", [50, 120])
+def test_small_groups_are_found_among_many_columns(n_columns, seed):
+    rng, groups = np.random.default_rng(seed), np.repeat(range(5), [1500, 400, 80, 40, 15])
+    X = 2 * rng.normal(size=(5, n_columns))[groups] + rng.normal(size=(len(groups), n_columns))
+    assert_array_equal(KMeans(5, random_state=0).fit_predict(X), groups)

@@ -1,7 +1,7 @@
 """Escapes a poor optimum by moving centres from where they are spare to where they are needed.
 
-After Fritzke (2020), "Breathing k-means", arXiv:2006.15666: add centres to the clusters with the
-largest error, settle, remove the least useful centres, settle, and keep the result if it is better.
+After Fritzke (2020), "Breathing k-means", arXiv:2006.15666: add centres where they help most,
+settle, remove the least useful centres, settle, and keep the result if it is better.
 """
 
 from collections.abc import Callable
@@ -12,7 +12,9 @@ from covey.arrays import Floats, Ints
 from covey.compute.rows import LocalRows
 from covey.methods.centers.place import Errors, all_costs, errors, nearest
 from covey.methods.centers.space import Space
+from covey.methods.centers.starts import pick
 
+_CANDIDATES, _JUDGES = 16, 512
 _WORTHWHILE_GAIN = 1e-4
 
 
@@ -31,7 +33,7 @@ def breathe(
     current = errors(rows, centers, space)
     best, least = centers, current.within.sum()
     depth = min(depth, len(centers)) if len(centers) > 1 else 0
-    while depth and least > 0:
+    while depth and 0 < least < np.inf:
         crowded = settle(
             np.concatenate([centers, _extra_centers(rows, centers, space, current, depth, rng)])
         )
@@ -54,20 +56,24 @@ def _extra_centers(
     count: int,
     rng: np.random.Generator,
 ) -> Floats:
-    """Draw a row, by its share of the error, from each of the clusters served worst.
+    """Return up to `count` rows, in different clusters, that would lower the error most as centres.
 
-    The paper nudges a copy of the centre instead, which has no meaning for a category.
+    The paper nudges the centres with the largest error instead. That has no meaning for a category,
+    and among many columns it overlooks a small group that a small cluster has swallowed.
     """
     found = nearest(rows, centers, space)
-    odds = rows.weights * found.costs
-    extra = []
-    for c in np.argsort(-current.within, kind="stable")[:count]:
-        if current.within[c] > 0:
-            members = np.flatnonzero(found.labels == c)
-            running = odds[members].cumsum()
-            row = rows.values[members[running.searchsorted(rng.random() * running[-1])]]
-            extra.append(np.where(np.isnan(row), centers[c], row))
-    return np.array(extra, centers.dtype).reshape(-1, centers.shape[1])
+    # Each cluster has the same chance, and within it a row has its share of the error.
+    within = np.where(current.within > 0, current.within, 1)
+    odds = np.fmax(rows.weights * found.costs / within[found.labels], 0)
+    drawn, judges = np.split(pick(odds, rng.random(_CANDIDATES + _JUDGES)), [_CANDIDATES])
+    homes = found.labels[drawn]
+    tried = np.where(np.isnan(rows.values[drawn]), centers[homes], rows.values[drawn])
+    # A judge stands for a share of its cluster's error, and tells how much of that would be left.
+    costs = all_costs(rows.like(rows.values[judges]), tried, space).T
+    left = np.fmin(costs, found.costs[judges]) / found.costs[judges]
+    ranked = np.einsum("cj,j->c", left, within[found.labels[judges]]).argsort(kind="stable")
+    _, firsts = np.unique(homes[ranked], return_index=True)
+    return tried[ranked[np.sort(firsts)[:count]]]
 
 
 def _least_useful(rows: LocalRows, centers: Floats, space: Space, count: int) -> Ints:

@@ -18,7 +18,7 @@ from covey.methods.centers.starts import Seeder, plus_plus, representatives, try
 from covey.methods.centers.sweeps import hartigan_wong
 from covey.methods.checks import make_rng
 
-_SAME_ERROR = 5e-4
+_SAME_ERROR = 1e-3
 _SMALL_SEARCHES = 6
 _SMALL_DEPTH, _DEPTH = 3, 5  # On few rows, new starts find more than deeper breaths do.
 _FEW_ROWS_EACH = 200

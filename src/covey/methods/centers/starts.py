@@ -33,7 +33,7 @@ def plus_plus(rows: LocalRows, n_clusters: int, space: Space, rng: np.random.Gen
     least = np.full(rows.n_rows, np.inf, rows.dtype)
     for c in range(n_clusters):
         candidates = as_centers(
-            _pick(weights * least, draws[c]) if c else _pick(weights, draws[0, :1])
+            pick(weights * least, draws[c]) if c else pick(weights, draws[0, :1])
         )
         parts = rows.map_blocks(lambda block, at: (costs_by_center(block, at, space),), candidates)
         costs = np.fmin(np.concatenate([part for (part,) in parts], axis=1), least if c else _HUGE)
@@ -100,6 +100,7 @@ def _blank_filler(rows: LocalRows, space: Space) -> Callable[[Ints], Floats]:
     return lambda chosen: np.where(np.isnan(rows.values[chosen]), typical, rows.values[chosen])
 
 
-def _pick(odds: Floats, draws: Floats) -> Ints:
+def pick(odds: Floats, draws: Floats) -> Ints:
+    """Turn draws from 0 to 1 into rows, each as likely as its odds."""
     running = odds.cumsum()
     return np.minimum(running.searchsorted(draws * running[-1], side="right"), len(odds) - 1)
