@@ -156,3 +156,11 @@ def test_centers_stay_apart_among_hundreds_of_noisy_columns():
 
     assert model.m_ < 1.02
     assert pdist(model.cluster_centers_).min() > 1
+
+
+@pytest.mark.parametrize("n_columns", [8, 30, 150])
+def test_no_start_wins_by_putting_two_centres_on_the_largest_group(n_columns):
+    rng, groups = np.random.default_rng(1), np.repeat(range(5), [1500, 400, 80, 40, 15])
+    centers = rng.normal(size=(5, n_columns)) * 20 / n_columns**0.5
+    X = centers[groups] + rng.normal(size=(len(groups), n_columns))
+    assert_array_equal(FuzzyCMeans(5, random_state=0).fit_predict(X), groups)

@@ -12,6 +12,7 @@ from covey.methods.centers.assign import assign
 from covey.methods.centers.estimator import CenterClusterer
 from covey.methods.centers.hard import search
 from covey.methods.centers.place import Errors
+from covey.methods.centers.sketch import is_worth_sketching
 from covey.methods.centers.space import Space
 from covey.methods.centers.starts import Seeder, plus_plus, representatives, try_starts
 from covey.methods.checks import make_rng
@@ -47,13 +48,15 @@ class FuzzyCMeans(CenterClusterer):
     n_clusters : int, default=2
     m : "auto" or float above 1, default="auto"
         Fuzziness: near 1 it is k-means, and larger values share rows out more evenly. "auto" is 2,
-        lowered only where 2 would make centres merge, as it does with many columns.
+        lowered only where 2 would make centres merge, as it does with many columns. A start that
+        merges them all the same is passed over.
     init : {"k-means++", "random"} or array of shape (n_clusters, n_columns), default="k-means++"
         "random" starts from a random membership matrix. With given centres there is one run, and
         cluster j is the one that began at centre j; two that are equal never part.
     n_init : "auto" or int, default="auto"
         How many starts to try. "auto" is four, one of them the k-means optimum if `init` is
         "k-means++". They run roughly, on a sample of a large table, and only the best is finished.
+        On 128 columns or more the k-means optimum is the only start.
     max_iter : int, default=1000
     tol : float, default=1e-9
         Stop once a step moves the centres by this share of the clusters' radius, or changes the
@@ -145,7 +148,8 @@ class FuzzyCMeans(CenterClusterer):
         if start is None or self.m == "auto":
             sample = representatives(rows, self.n_clusters, space, rng)
         starts = self._starts(sample, rng) if start is None else [start]
-        self.m_ = choose_m(sample, starts[0], space) if self.m == "auto" else float(self.m)
+        auto = choose_m(sample, starts[0], space) if self.m == "auto" else None
+        self.m_ = auto.m if auto else float(self.m)
         is_trial = start is None and self.n_init == "auto"
         tried_on, until = (sample, stop.loosened()) if is_trial else (rows, stop)
         runs = try_starts(
@@ -153,7 +157,9 @@ class FuzzyCMeans(CenterClusterer):
         )
         self.start_objectives_ = np.array([run.objective for run in runs])
         self.start_iterations_ = np.array([run.n_iter for run in runs])
-        self.best_start_ = int(self.start_objectives_.argmin())
+        # Two centres on one large group can cost less than one there and one on a small group.
+        ranks = [(auto and auto.merges(sample, run.centers, space), run.objective) for run in runs]
+        self.best_start_ = ranks.index(min(ranks))
         self._initial_centers, best = starts[self.best_start_], runs[self.best_start_]
         if is_trial:
             best = descend(rows, best.centers, space.origin, self.m_, stop)
@@ -162,9 +168,12 @@ class FuzzyCMeans(CenterClusterer):
 
     def _starts(self, sample: LocalRows, rng: np.random.Generator) -> list[Floats]:
         count = _AUTO_STARTS if self.n_init == "auto" else int(self.n_init)
-        searched = self.n_init == "auto" and self.init == "k-means++"
-        starts = [search(sample, self.n_clusters, self._space, rng)] if searched else []
-        return starts + self._plain_starts(sample, count - len(starts), rng)
+        if self.n_init != "auto" or self.init != "k-means++":
+            return self._plain_starts(sample, count, rng)
+        searched = search(sample, self.n_clusters, self._space, rng)
+        if is_worth_sketching(sample, self.n_clusters, self._space):  # There a row is a poor seed.
+            return [searched]
+        return [searched, *self._plain_starts(sample, count - 1, rng)]
 
     def _describe_fit(self, rows: Rows, fit: Errors) -> None:
         order = np.argsort(self._tie_order)

@@ -1,6 +1,7 @@
 """Chooses m: 2, unless that would make centres merge."""
 
 from bisect import bisect_left
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,22 +16,33 @@ _LADDER = (2.0, 1.7, 1.5, 1.35, 1.25, 1.15, 1.1, 1.05, 1.02, 1.01, 1.005, 1.002,
 _MERGED = 0.1
 
 
-def choose_m(sample: LocalRows, start: Floats, space: Space) -> float:
+class Fuzziness(NamedTuple):
+    """An m, and the distance within which two centres count as merged."""
+
+    m: float
+    least_gap: float
+
+    def merges(self, rows: LocalRows, centers: Floats, space: Space) -> bool:
+        return _closest_pair(rows, centers, space) < self.least_gap
+
+
+def choose_m(sample: LocalRows, start: Floats, space: Space) -> Fuzziness:
     """Return the largest m of a ladder that keeps the centres apart.
 
     With many columns, all of a row's distances are alike, and at m=2 the centres drift together.
     Two have merged when they are a tenth as far apart as the closest two of k-means.
     """
     crisp = lloyd(sample.afresh(), start, space, TRIAL.max_iter).centers
-    merged = _MERGED * _closest_pair(sample, crisp, space)
+    least_gap = _MERGED * _closest_pair(sample, crisp, space)
+    rungs = [Fuzziness(m, least_gap) for m in _LADDER]
 
-    def keeps_apart(m: float) -> bool:
-        centers = descend(sample, crisp, space.origin, m, TRIAL).centers
-        return _closest_pair(sample, centers, space) >= merged
+    def keeps_apart(rung: Fuzziness) -> bool:
+        centers = descend(sample, crisp, space.origin, rung.m, TRIAL).centers
+        return not rung.merges(sample, centers, space)
 
-    if keeps_apart(_LADDER[0]):  # As on most tables.
-        return _LADDER[0]
-    return _LADDER[bisect_left(_LADDER, True, 1, len(_LADDER) - 1, key=keeps_apart)]
+    if keeps_apart(rungs[0]):  # As on most tables.
+        return rungs[0]
+    return rungs[bisect_left(rungs, True, 1, len(rungs) - 1, key=keeps_apart)]
 
 
 def _closest_pair(sample: LocalRows, centers: Floats, space: Space) -> float:
