@@ -155,3 +155,10 @@ def test_a_sample_costs_little_more_than_the_whole_on_any_threads():
 def test_bad_input_is_refused_plainly(options, data, message):
     with pytest.raises(CoveyError, match=message):
         KMedoids(**options).fit(data)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_small_group_that_barely_earns_a_medoid_gets_one(seed):
+    values = np.random.default_rng(0).normal(size=(5_010, 2))
+    values[-10:] += 100
+    assert KMedoids(2, random_state=seed).fit(values).sizes_.tolist() == [5_000, 10]

@@ -85,12 +85,16 @@ class Plan:
 
     def _runs(self, pool: Pool, init: str) -> Iterator[tuple[Medoids, int, bool]]:
         n_pairs = len(pool.points) ** 2
-        if init == "build" or (init == "auto" and n_pairs * self.k <= _PAM_PAIRS):
+        builds = init == "build" or (init == "auto" and n_pairs * self.k <= _PAM_PAIRS)
+        if builds:
             medoids = search.build(pool, self.k)
             yield medoids, *search.swap_steepest(medoids, self.max_iter)
         if init == "build":
             return
-        start = search.at_random if init == "random" else search.spread
-        for _ in range(self.n_init or min(max(_RESTART_PAIRS // n_pairs, 1), _MOST_STARTS)):
+        n_starts = self.n_init or min(max(_RESTART_PAIRS // n_pairs, 1), _MOST_STARTS)
+        starts = [search.at_random if init == "random" else search.spread] * n_starts
+        if init == "auto" and not builds:
+            starts[0] = search.spread_from_middle
+        for start in starts:
             medoids = start(pool, self.k, self.rng)
             yield medoids, *search.swap_eagerly(medoids, self.max_iter)

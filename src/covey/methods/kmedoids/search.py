@@ -17,13 +17,21 @@ _ROUNDING = 1e-12  # A smaller share of the cost is no improvement.
 def build(pool: Pool, k: int) -> Medoids:
     """Start as PAM does: add the row that lowers the cost most, k times."""
     everyone = np.arange(len(pool.points))
-    offers = Medoids(pool, everyone[:1]).offers(everyone)
-    return _grow(pool, np.array([offers.swapped.argmin()]), k, lambda _: everyone)
+    return _grow(pool, _most_central(pool, everyone), k, lambda _: everyone)
 
 
 def spread(pool: Pool, k: int, rng: np.random.Generator) -> Medoids:
     """Start by greedy k-medoids++: add the best of a few rows drawn in proportion to their cost."""
     return _grow(pool, _draw(pool.weights, 1, rng), k, lambda costs: _draw(costs, WIDTH, rng))
+
+
+def spread_from_middle(pool: Pool, k: int, rng: np.random.Generator) -> Medoids:
+    """Do as `spread` does, but from a central row, as `build` does.
+
+    After an off-centre first medoid, a second one in the same group can outbid a small, far group.
+    """
+    first = _most_central(pool, _draw(pool.weights, _BATCH, rng))
+    return _grow(pool, first, k, lambda costs: _draw(costs, WIDTH, rng))
 
 
 def at_random(pool: Pool, k: int, rng: np.random.Generator) -> Medoids:
@@ -41,6 +49,11 @@ def from_given(pool: Pool, rows: Ints) -> Medoids:
     grown = _grow(pool, rows[firsts], len(rows), lambda costs: np.array([costs.argmax()]))
     slots = np.append(firsts, np.setdiff1d(np.arange(len(rows)), firsts))
     return Medoids(pool, grown.rows[slots.argsort()])
+
+
+def _most_central(pool: Pool, rows: Ints) -> Ints:
+    """Return the one of `rows` that would best serve as the only medoid."""
+    return rows[[Medoids(pool, rows[:1]).offers(rows).swapped.argmin()]]
 
 
 def _grow(pool: Pool, rows: Ints, k: int, propose: Callable[[Floats], Ints]) -> Medoids:
