@@ -188,3 +188,8 @@ def test_a_small_cluster_is_found_beside_a_huge_one():
     assert not found.outliers.any()
     assert found.clusters.loc[small, ["precision", "recall"]].tolist() == [1, 1]
     assert found.clusters.loc[small, "jaccard"] > 0.75
+
+
+def test_a_map_fits_a_k_above_the_units_that_skewed_rows_fall_on():
+    skewed = np.random.default_rng(0).lognormal(0, 1, (15, 1))
+    assert covey.analyze(skewed, k=14, method="som").labels.nunique() == 14
