@@ -27,6 +27,14 @@ def means_and_modes(matrix: Matrix, labels: Ints, weights: Floats | None, k: int
     return averages
 
 
+def without_blanks(centers: Floats, matrix: Matrix, weights: Floats | None) -> Floats:
+    """Give a centre the whole table's average wherever its own rows had no value."""
+    if not np.isnan(centers).any():
+        return centers
+    whole = means_and_modes(matrix, np.zeros(len(matrix), np.intp), weights, 1)
+    return np.where(np.isnan(centers), np.nan_to_num(whole), centers)
+
+
 def _modes(codes: Floats, labels: Ints, mass: Floats, shape: tuple[int, int]) -> Ints:
     known = codes >= 0
     k, n_levels = shape

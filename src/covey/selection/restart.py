@@ -2,10 +2,8 @@
 
 from typing import Any
 
-import numpy as np
-
 from covey.arrays import Floats, Ints
-from covey.methods.averages import means_and_modes
+from covey.methods.averages import means_and_modes, without_blanks
 from covey.methods.base import Clusterer
 from covey.methods.centers.estimator import CenterClusterer, HeadStart
 from covey.methods.numbering import largest_first
@@ -74,10 +72,7 @@ def _centers_of(method: Any, matrix: Matrix, labels: Ints, weights: Floats | Non
     if not getattr(method, "takes_categories", False):
         return means_and_modes(matrix.filled(), labels, weights, k)
     centers = means_and_modes(matrix, labels, weights, k)
-    if np.isnan(centers).any():  # A centre needs every value, even where its rows have none.
-        overall = means_and_modes(matrix, np.zeros_like(labels), weights, 1)
-        centers = np.where(np.isnan(centers), np.nan_to_num(overall), centers)
-    return Matrix(centers, matrix.columns)
+    return Matrix(without_blanks(centers, matrix, weights), matrix.columns)
 
 
 def _restart(method: Any, centers: Any, matrix: Matrix, weights: Floats | None) -> Fit:

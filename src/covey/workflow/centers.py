@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from covey.arrays import Bools, Floats, Ints
-from covey.methods.averages import means_and_modes
+from covey.methods.averages import means_and_modes, without_blanks
 from covey.methods.base import Clusterer
 from covey.table.matrix import Matrix
 
@@ -18,18 +18,12 @@ _BLOCK_CELLS = 1 << 15
 def find_centers(
     estimator: Any, matrix: Matrix, labels: Ints, weights: Floats | None, k: int
 ) -> Matrix:
-    """Take the method's own centres where it has them, and otherwise means and modes.
-
-    Where a cluster has no value in a column, its centre takes the whole table's.
-    """
+    """Take the method's own centres where it has them, and otherwise means and modes."""
     own = _own_centers(estimator, matrix)
     lacking = [j for j, name in enumerate(matrix.names) if name not in own]
     centers = np.column_stack([own.get(name, np.zeros(k)) for name in matrix.names])
     centers[:, lacking] = means_and_modes(matrix.select(lacking), labels, weights, k)
-    if np.isnan(centers).any():
-        whole = means_and_modes(matrix, np.zeros_like(labels), weights, 1)
-        centers = np.where(np.isnan(centers), whole, centers)
-    return Matrix(centers, matrix.columns)
+    return Matrix(without_blanks(centers, matrix, weights), matrix.columns)
 
 
 def measure_reach(matrix: Matrix, centers: Matrix, labels: Ints) -> float:
