@@ -155,3 +155,13 @@ def test_a_column_that_drowns_the_others_is_pointed_out(blobs, quick):
     X, _ = blobs()
     assert quick(X).notes == []
     assert "'pay' holds 100%" in quick(pd.DataFrame(X * [1, 1000], columns=["age", "pay"])).notes[0]
+
+
+@pytest.mark.parametrize(("method", "misses"), [(KMeans(), False), (covey.KMedoids(), True)])
+def test_a_small_group_that_the_method_swallows_is_pointed_out(method, misses):
+    rng = np.random.default_rng(0)
+    rows = np.r_[rng.normal(size=(2000, 2)), rng.normal(15, size=(10, 2))]
+    selection = choose_k(rows, method, ks=2, n_references=0)
+
+    assert (np.bincount(selection.estimator.labels_).min() > 10) == misses
+    assert any("small group lies apart" in note for note in selection.notes) == misses

@@ -97,6 +97,12 @@ def choose_k(
     labels = {k: candidates.fits[k].labels for k in candidates.fitted_ks}
     labels[choice.k] = final.labels[sample.rows]
     verdict = judge(candidates.method, labels[choice.k], found, verdict_rng)
+    notes = [*sample.notes, *candidates.notes, *indices.notes, *_scale_notes(X, sample.matrix)]
+    if choice.k >= found.n_groups and found.swallows_a_group(labels[choice.k]):
+        notes.append(
+            "A small group lies apart from the rest, but this method gains more by splitting a "
+            "large one than by giving it a cluster. Try the default method, or single linkage."
+        )
     return Selection(
         best_k=choice.k,
         reason=choice.reason,
@@ -109,7 +115,7 @@ def choose_k(
         elbow=candidates.elbow(),
         labels=pd.DataFrame(labels, index=sample.rows).rename_axis(index="row", columns="k"),
         fit=final,
-        notes=[*sample.notes, *candidates.notes, *indices.notes, *_scale_notes(X, sample.matrix)],
+        notes=notes,
     )
 
 

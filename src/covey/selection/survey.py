@@ -1,6 +1,7 @@
 """What the table's density says about its groups, whichever method is to cluster it."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -25,6 +26,7 @@ _PROOF, _PROOF_AMONG_FEW, _FEW_ROWS = 0.5, 1.0, 200
 _BRIDGE, _FRINGE, _HAZE = np.log(2), 2.0, 5.0
 _LEAST_ROWS = (2, 5)  # A group needs a tenth of the rows, within these limits.
 _SPECK = 10
+_SLIVER = 0.1
 _CORE = 0.75  # The quantile of its rows' densities that stands for a component's peak.
 
 
@@ -46,19 +48,29 @@ class Survey:
     def n_groups(self) -> int:
         return len(self.memberships)
 
+    def swallows_a_group(self, labels: Ints) -> bool:
+        """Tell whether some group is only a sliver of every cluster that its rows are in."""
+        table = self._cross(self.memberships, labels)
+        shares = table / np.maximum(table.sum(axis=0), np.finfo(float).tiny)
+        return bool((shares.max(axis=1) < _SLIVER).any())
+
     def agreement(self, labels: Ints, *, crisp: bool = False) -> float:
         """Return the adjusted Rand index of the surveyed rows' labels against the groups.
 
         Unless `crisp`, each counts towards every group by its membership, so overlap lowers it.
         """
         shares = self.memberships == self.memberships.max(axis=0) if crisp else self.memberships
-        bins = labels[self.seen.source] + 1
-        table = np.array([np.bincount(bins, own * self.seen.mass) for own in shares])
+        table = self._cross(shares, labels)
         by_group, n_pairs = (table.sum(axis=1) ** 2).sum(), table.sum() ** 2
         table = table[:, 1:]  # A row with no label shares a cluster with no other.
         by_label = (table.sum(axis=0) ** 2).sum()
         chance = by_group * by_label / n_pairs
         return float(((table**2).sum() - chance) / max((by_group + by_label) / 2 - chance, 1e-9))
+
+    def _cross(self, shares: Any, labels: Ints) -> Floats:
+        """Return the mass of each group under each label. The first column is for no label."""
+        bins = labels[self.seen.source] + 1
+        return np.array([np.bincount(bins, own * self.seen.mass) for own in shares])
 
 
 def survey(matrix: Matrix, weights: Floats | None, rng: np.random.Generator) -> Survey:
