@@ -109,6 +109,8 @@ def test_a_damaged_state_is_refused(state, column, key, value):
     [
         (["1 234", "5%", "5%", "soon", "1 234"], "category"),
         (["31.01.2024", "0001-01-01", "2024-03-05"], "number"),
+        (["31.01.2024", "15.03.2024", "31.01.2024"], "category"),
+        (["Jan 31, 2024 9:30", "Mar 15, 2024", "Jan 31, 2024 9:30"], "ordered"),
         (["1e-320", "1.5", "2.5"], "number"),
     ],
 )
@@ -154,3 +156,10 @@ def test_a_renamed_column_is_offered_first(prepared):
 def test_a_whole_column_that_is_amiss_raises_an_alert(rate, words, prepared):
     notes = prepared.encoder.encode(pd.concat([prepared.table] * 3).assign(rate=rate)).notes
     assert any(isinstance(note, Alert) and "'rate'" in note and words in note for note in notes)
+
+
+def test_complex_numbers_are_named_and_not_cut_to_their_real_part():
+    encoder = prepare(pd.DataFrame({"x": [1.5, 2.5, 4.0]})).encoder
+    encoded = encode(encoder, pd.DataFrame({"x": [2 + 1j]}))
+    assert np.isnan(encoded.matrix.values).all()
+    assert "(2+1j)" in " ".join(encoded.notes)

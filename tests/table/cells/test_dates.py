@@ -46,3 +46,9 @@ def test_an_impossible_date_is_named(read_cells):
     values, notes = read_cells(["2024-01-31", "2024-02-30", "2024-03-01"])
     assert values.isna().tolist() == [False, True, False]
     assert "'2024-02-30' in line 3" in notes
+
+
+def test_a_year_in_four_digits_gets_no_century(read_cells):
+    dates, notes = read_cells(["1/31/2024", "2/13/2024", "3/14/2024", "1/1/0001"])
+    assert dates.dt.year.fillna(0).tolist() == [2024, 2024, 2024, 0]
+    assert "'1/1/0001' in line 5" in notes

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from covey.arrays import Bools
 from covey.errors import CoveyError
-from covey.table.cells.dates import DATE, read_dates
+from covey.table.cells.dates import DATE, is_written_date, read_dates
 from covey.table.cells.durations import (
     DURATION,
     are_in_words,
@@ -97,14 +97,16 @@ def type_column(cells: pd.Series, reading: Reading) -> Typed:
     if may_be_plain and (typed := _as_plain_numbers(cells)):
         return typed
     spellings = Spellings.of(cells)
-    if reading.levels is None and (typed := _as_values(cells.name, spellings, reading)):
+    # A model's levels were words, unless they were dates, which have many spellings.
+    may_be_values = reading.levels is None or all(map(is_written_date, reading.levels))
+    if may_be_values and (typed := _as_values(cells.name, spellings, reading)):
         return typed
     return _as_words(cells, spellings, reading)
 
 
 def as_numbers(cells: pd.Series, name_row: RowNamer, decimal: str | None = None) -> Typed:
     """Read a column as numbers whatever it holds. Dates count days."""
-    if isinstance(cells.dtype, pd.CategoricalDtype):
+    if isinstance(cells.dtype, pd.CategoricalDtype) or cells.dtype.kind == "c":
         cells = cells.astype(object)
     typed = type_column(cells, Reading(name_row, decimal or ".", is_number=True))
     values = cells if typed.values is cells else pd.Series(typed.values, copy=False)

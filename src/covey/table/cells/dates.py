@@ -1,5 +1,6 @@
 """Dates in their usual spellings. The order of day and month is proved or given, never guessed."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -29,6 +30,7 @@ _MONTH_NUMBERS = {
     **{f"{n:0{width}}": n for n in range(1, 13) for width in (1, 2)},
 }
 _CENTURY_TURNS_AT = 69  # As in POSIX: 68 is 2068, and 69 is 1969.
+_FIRST_YEAR = 1000  # Programs write 1/1/0001 for "no date".
 DATE = "|".join(f"(?:{pattern})" for pattern in (_EITHER_ORDER, *_ONE_ORDER))
 DATE_OR_TIME = rf"{DATE}|^{_CLOCK}$|^(?:19|20)\d\d-(?:0\d|1[012])$"
 STAMP = r"^.{0,12}(?:\b(?:19|20)\d\d\b.{0,16} \d\d?:\d\d|\d:\d\d.{0,14} (?:19|20)\d\d\b).{0,16}$"
@@ -68,6 +70,11 @@ def read_dates(text: Text, dayfirst: bool | None = None) -> Dates:
     return Dates(values)
 
 
+def is_written_date(level: str) -> bool:
+    """Tell whether a level is a date as `as_text` writes one."""
+    return bool(re.fullmatch(r"\d{4}-\d\d-\d\d(?: \d\d:\d\d:\d\d)?", level))
+
+
 def _extract(text: Text, pattern: str) -> pd.DataFrame:
     """Return the pattern's named parts, indexed by the positions of the cells that match."""
     found = matches(text, pattern)
@@ -78,8 +85,9 @@ def _extract(text: Text, pattern: str) -> pd.DataFrame:
 def _assemble(parts: pd.DataFrame) -> Any:
     if parts.empty:
         return np.datetime64("NaT", "us")
-    year = parts["year"].astype(int)
-    year += np.select([year < _CENTURY_TURNS_AT, year < 100], [2000, 1900], 0)
+    year, is_short = parts["year"].astype(int), parts["year"].str.len() == 2
+    year += is_short * np.where(year < _CENTURY_TURNS_AT, 2000, 1900)
+    year = year.where(year >= _FIRST_YEAR)
     month = parts["month"].str.lower().map(_MONTH_NUMBERS)
     fields = pd.DataFrame({"year": year, "month": month, "day": parts["day"].astype(int)})
     days = pd.to_datetime(fields, errors="coerce").to_numpy("datetime64[us]")
