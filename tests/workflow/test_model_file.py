@@ -74,6 +74,7 @@ def test_the_file_has_the_seed_and_versions_but_no_training_row(tmp_path):
         ({"format": "other"}, "not a Covey model"),
         ({"names": ["a", "b"]}, "model.centers"),
         ({"names": ["a", "b", "\ud800"]}, "damaged"),
+        ({"caveat": float("nan")}, "JSON has no NaN"),
         ({"names": ["a", "a", "b"]}, "model.names"),
         ({"names": ["a", "b"], "centers": [[0] * 5] * 2}, "2 clusters, one for each name"),
         ({"centers": [[7] * 5] * 3}, "levels of 'city'"),

@@ -4,7 +4,7 @@ import json
 from collections.abc import Hashable
 from math import isfinite
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any, NoReturn, get_args
 
 import numpy as np
 import pandas as pd
@@ -124,7 +124,7 @@ def _parse(path: Path) -> Any:
             f"Cannot read the model {path}: {error.strerror}. {_USE_A_MODEL}"
         ) from None
     try:
-        content = json.loads(raw.decode("utf-8-sig"))
+        content = json.loads(raw.decode("utf-8-sig"), parse_constant=_refuse_constant)
         if b"\\u" in raw:  # An escape can spell half a character, which no output could hold.
             json.dumps(content, ensure_ascii=False).encode()
     except (ValueError, RecursionError) as error:
@@ -132,6 +132,10 @@ def _parse(path: Path) -> Any:
             f"{path} is damaged, or is not a Covey model: {error}. {_USE_A_MODEL}"
         ) from None
     return content
+
+
+def _refuse_constant(word: str) -> NoReturn:
+    raise ValueError(f"JSON has no {word}")
 
 
 def _open(path: Path) -> Saved:
