@@ -127,6 +127,14 @@ def test_columns_without_names_survive_saving(tmp_path):
     assert covey.load(tmp_path / "model.json").predict(values).equals(analysis.labels)
 
 
+def test_columns_named_by_decimals_are_found_in_the_file_that_pandas_writes(tmp_path):
+    table = numbers()[0]
+    table.columns = [400 + j / 2 for j in range(table.shape[1])]
+    table.to_csv(tmp_path / "spectra.csv", index=False)
+    analysis = covey.analyze(table, k=3)
+    assert analysis.model.predict(tmp_path / "spectra.csv").equals(analysis.labels)
+
+
 def test_clusters_can_be_renamed_before_saving(tmp_path):
     table, _ = numbers()
     analysis = covey.analyze(table, k=3)

@@ -10,6 +10,7 @@ import pandas as pd
 
 from covey.compute.lazy import is_lazy
 from covey.errors import CoveyError
+from covey.table.cells.text import fold
 
 _NAMES_SHOWN = 12
 
@@ -51,8 +52,8 @@ def check_columns(wanted: Iterable[Hashable], present: Collection[Hashable], opt
     for name in wanted:
         if name in present:
             continue
-        folded = {str(column).casefold(): column for column in present}
-        if close := get_close_matches(str(name).casefold(), folded, n=1):
+        folded = {fold(column): column for column in present}
+        if close := get_close_matches(fold(name), folded, n=1):
             hint = f"Did you mean {folded[close[0]]!r}?"
         else:
             shown = ", ".join(map(repr, list(present)[:_NAMES_SHOWN]))

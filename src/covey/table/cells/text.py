@@ -63,7 +63,7 @@ def fold(cell: object) -> str:
 
 def fold_name(name: object) -> str:
     """Return what ``Annual Spend``, ``annual_spend`` and R's ``annual.spend`` have in common."""
-    return re.sub(r"[ _.-]", "", fold(name))
+    return re.sub(r"(?<=\d)\.0$|[ _.-]", "", fold(name))  # pandas writes 400 as 400.0.
 
 
 def matches(text: Text, pattern: str) -> Bools:
