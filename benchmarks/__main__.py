@@ -1,6 +1,7 @@
 """Run the races: ``python -m benchmarks [GROUP[:TEXT]]...``.
 
-A group is a module of `benchmarks.races`; TEXT keeps only the races whose title contains it.
+A group is a module of `benchmarks.races`; TEXT keeps only the races whose title contains it,
+in upper or lower case.
 """
 
 import pkgutil
@@ -11,13 +12,18 @@ from benchmarks import harness, races
 
 
 def main(requests: list[str]) -> int:
-    agreed = True
-    for request in requests or [module.name for module in pkgutil.iter_modules(races.__path__)]:
+    groups = [module.name for module in pkgutil.iter_modules(races.__path__)]
+    outcomes = []
+    for request in requests or groups:
         group, _, text = request.partition(":")
-        for race in import_module(f"benchmarks.races.{group}").races():
-            if text in race.title:
-                agreed &= harness.run(race)
-    return 0 if agreed else 1
+        if group not in groups:
+            sys.exit(f"There is no group {group!r}. Use one of: {', '.join(groups)}.")
+        offered = import_module(f"benchmarks.races.{group}").races()
+        agreed = [harness.run(race) for race in offered if text.lower() in race.title.lower()]
+        if not agreed:
+            sys.exit(f"No race in {group} has {text!r} in its title.")
+        outcomes += agreed
+    return 0 if all(outcomes) else 1
 
 
 if __name__ == "__main__":

@@ -30,7 +30,7 @@ class Race:
     title: str
     ours: Callable[[], Any]
     peers: dict[str, Callable[[], Any]] = field(default_factory=dict)
-    agree: Callable[[Any, Any], bool] = lambda ours, theirs: True
+    agree: Callable[[Any, Any], bool] | None = None
     target: float | None = None
     needs_peer: bool = False  # Covey's job is set by the peer's answer.
 
@@ -63,9 +63,10 @@ def run(race: Race) -> bool:
     seconds = _interleave(runners, warm_up)
     ours = seconds.pop("covey")
     print(f"  {'covey':24} {ours:10.4f} s   peak extra memory {_peak_megabytes(race.ours):.0f} MB")
-    agreed = {name: race.agree(answers["covey"], answers[name]) for name in seconds}
+    compared = seconds if race.agree else ()
+    agreed = {name: bool(race.agree(answers["covey"], answers[name])) for name in compared}
     for name, theirs in seconds.items():
-        verdict = "agrees" if agreed[name] else "ANSWERS DIFFER"
+        verdict = {True: "agrees", False: "ANSWERS DIFFER", None: "not compared"}[agreed.get(name)]
         print(f"  {name:24} {theirs:10.4f} s   {theirs / ours:8.1f} x   {verdict}")
     if seconds and race.target:
         ratio = min(seconds.values()) / ours
