@@ -1,7 +1,12 @@
 """Tables to time on. Their groups overlap, so that no method converges in a step or two."""
 
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
+
+# Tables that may not be redistributed lie beside the project.
+SHARED = Path(__file__).parents[2] / "shared"
 
 
 def overlapping(

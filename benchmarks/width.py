@@ -59,11 +59,11 @@ def jobs(table: pd.DataFrame, folder: Path) -> Iterator[Job]:
 
 
 def _slowest_figure(analysis: covey.Analysis) -> SelfTimed:
-    seconds = {}
+    seconds = []
     for name in covey.plot.__all__:
         with suppress(covey.CoveyError):  # A figure for another method.
-            seconds[name] = _seconds(partial(getattr(covey.plot, name), analysis))
-    return SelfTimed(max(seconds, key=seconds.get), max(seconds.values()))
+            seconds.append(_seconds(partial(getattr(covey.plot, name), analysis)))
+    return SelfTimed(None, max(seconds))
 
 
 def _seconds(job: Callable[[], object]) -> float:
@@ -80,8 +80,5 @@ def measure(shape: str) -> pd.Series:
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
     measure("300x12")  # Compiles.
-    print(
-        pd.DataFrame({shape: measure(shape) for shape in sys.argv[1:] or SHAPES})
-        .round(3)
-        .to_string()
-    )
+    times = pd.DataFrame({shape: measure(shape) for shape in sys.argv[1:] or SHAPES})
+    print(times.round(3).to_string())

@@ -11,8 +11,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from benchmarks.tables import SHARED
+
 PROJECT = Path(__file__).parents[1]
-SHARED = PROJECT.parent / "shared"
 EXAMPLE_DATA = PROJECT / "examples" / "data"
 
 

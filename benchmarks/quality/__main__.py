@@ -15,6 +15,7 @@ from benchmarks.quality.tables import (
     unclustered,
     with_coin_flips,
 )
+from benchmarks.tables import SHARED
 from covey import choose_k
 from covey.selection.relevance import unrelated_categories
 from covey.selection.result import Selection
@@ -23,7 +24,7 @@ from covey.table.features import prepare
 FIRST_UNSEEN_SEED = 1000  # The rule was tuned on seeds below this.
 RIVALS = ("silhouette", "ch", "db", "wemmert_gancarski")
 GRADES = ["strong", "fair", "weak", "none"]
-PUBLIC_TABLES = Path(__file__).parents[3] / "shared" / "choose-k"
+PUBLIC_TABLES = SHARED / "choose-k"
 
 
 def select(table: pd.DataFrame) -> Selection:

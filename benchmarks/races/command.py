@@ -7,7 +7,7 @@ import os
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache, partial
 from pathlib import Path
 
@@ -36,7 +36,7 @@ def races() -> Iterator[Race]:
         yield _race("covey analyze, 1,000,000 by 12 mixed", 15, partial(_large_run, folder))
 
 
-def _race(title: str, limit: float, ours) -> Race:
+def _race(title: str, limit: float, ours: Callable[[], object]) -> Race:
     peers = {"B": partial(_python, "-c", BASELINE)}
     return Race(f"{title}: at most {limit:g} B", ours, peers, target=1 / limit)
 

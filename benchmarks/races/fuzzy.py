@@ -1,19 +1,17 @@
 """Fuzzy c-means: one pass, and a whole fit to the same objective."""
 
-import time
 from collections.abc import Callable, Iterator
-from functools import cache
-from pathlib import Path
+from functools import cache, partial
 
 import numpy as np
 import pandas as pd
 from scipy.spatial.distance import cdist
 
-from benchmarks.harness import Race, SelfTimed
-from benchmarks.tables import overlapping
+from benchmarks.harness import Race, SelfTimed, timed
+from benchmarks.tables import SHARED, overlapping
 from covey import FuzzyCMeans
 
-WINE = Path(__file__).parents[3] / "shared" / "data" / "winequality-red.csv"
+WINE = SHARED / "data" / "winequality-red.csv"
 MOST_PASSES = 1000
 
 Runner = Callable[[np.ndarray, np.ndarray, float, int], np.ndarray]
@@ -30,19 +28,17 @@ def races() -> Iterator[Race]:
         yield _to_the_same_objective("the wine table", pd.read_csv(WINE).to_numpy(), 5, target=10)
 
 
-def per_pass(
+def _per_pass(
     run: Runner, X: np.ndarray, start: np.ndarray, m: float, passes: int
 ) -> Callable[[], SelfTimed]:
-    """Take a one-pass fit from a longer one, which leaves out what comes before and after."""
+    """Subtract a one-pass fit from a longer one, to leave out what comes before and after."""
 
-    def timed() -> SelfTimed:
-        began = time.perf_counter()
-        centers = run(X, start, m, 1)
-        middle = time.perf_counter()
-        run(X, start, m, 1 + passes)
-        return SelfTimed(centers, (time.perf_counter() - 2 * middle + began) / passes)
+    def runner() -> SelfTimed:
+        centers, short = timed(partial(run, X, start, m, 1))
+        _, long = timed(partial(run, X, start, m, 1 + passes))
+        return SelfTimed(centers, (long - short) / passes)
 
-    return timed
+    return runner
 
 
 def _one_pass(m: float, target: float) -> Race:
@@ -50,14 +46,14 @@ def _one_pass(m: float, target: float) -> Race:
     start = X[:10] + 0.1
     return Race(
         f"one fuzzy pass, 1,000,000 x 12, k=10, m={m}",
-        per_pass(covey_centers, X, start, m, 20),
-        {name: per_pass(run, X, start, m, 4) for name, run in PEERS.items()},
+        _per_pass(_covey, X, start, m, 20),
+        {name: _per_pass(run, X, start, m, 4) for name, run in PEERS.items()},
         np.allclose,
         target,
     )
 
 
-def _to_the_same_objective(name: str, X: np.ndarray, k: int, target: float) -> Race:
+def _to_the_same_objective(table: str, X: np.ndarray, k: int, target: float) -> Race:
     """Stop Covey by its own rule, and give the peers just the passes that reach its objective."""
     start = X[:: len(X) // k][:k] + 0.1
 
@@ -75,17 +71,14 @@ def _to_the_same_objective(name: str, X: np.ndarray, k: int, target: float) -> R
         return MOST_PASSES
 
     def peer(run: Runner) -> Callable[[], SelfTimed]:
-        def timed() -> SelfTimed:
-            count, began = passes(), time.perf_counter()
-            return SelfTimed(run(X, start, 2.0, count), time.perf_counter() - began)
-
-        return timed
+        # Counting the passes stays off the peer's clock.
+        return lambda: SelfTimed(*timed(partial(run, X, start, 2.0, passes())))
 
     def objective(centers: np.ndarray) -> float:
         return (1 / (1 / cdist(X, centers, "sqeuclidean")).sum(axis=1)).sum()
 
     return Race(
-        f"fuzzy c-means to the same objective, {name}, k={k}",
+        f"fuzzy c-means to the same objective, {table}, k={k}",
         lambda: ours().cluster_centers_,
         {name: peer(run) for name, run in PEERS.items()},
         lambda ours, theirs: np.isclose(objective(ours), objective(theirs), rtol=1e-8),
@@ -93,7 +86,7 @@ def _to_the_same_objective(name: str, X: np.ndarray, k: int, target: float) -> R
     )
 
 
-def covey_centers(X: np.ndarray, start: np.ndarray, m: float, passes: int) -> np.ndarray:
+def _covey(X: np.ndarray, start: np.ndarray, m: float, passes: int) -> np.ndarray:
     return FuzzyCMeans(len(start), m=m, init=start, max_iter=passes, tol=0).fit(X).cluster_centers_
 
 

@@ -1,6 +1,6 @@
 """K-means from given centres to convergence, and with default settings."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 
 import numpy as np
@@ -74,7 +74,14 @@ def _from_centers_float32(n_rows: int, n_columns: int, k: int, target: float) ->
     )
 
 
-def _default(n_rows: int, n_columns: int, k: int, name: str, peer, target: float) -> Race:
+def _default(
+    n_rows: int,
+    n_columns: int,
+    k: int,
+    name: str,
+    peer: Callable[[np.ndarray, int], float],
+    target: float,
+) -> Race:
     X = overlapping(n_rows, n_columns, k)
     return Race(
         f"default k-means, {n_rows:,} x {n_columns}, k={k}, against {name}",

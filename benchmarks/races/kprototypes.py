@@ -1,6 +1,6 @@
 """K-prototypes from a dataframe, with one start."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 import pandas as pd
@@ -17,7 +17,9 @@ def races() -> Iterator[Race]:
     yield _race(10_000, "kmodes", _kmodes, target=300)
 
 
-def _race(n_rows: int, name: str, peer, target: float) -> Race:
+def _race(
+    n_rows: int, name: str, peer: Callable[[pd.DataFrame], np.ndarray], target: float
+) -> Race:
     table = mixed(n_rows, N_NUMBERS, N_CATEGORIES, K)
 
     def cost(labels: np.ndarray) -> float:

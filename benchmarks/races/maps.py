@@ -58,7 +58,7 @@ def _race(X: np.ndarray, name: str, peer: Callable[[np.ndarray], object]) -> Rac
         lambda: train(matching_settings()),
         {name: lambda: peer(X)},
         as_low,
-        5,
+        target=5,
         needs_peer=True,
     )
 

@@ -1,4 +1,4 @@
-"""Reading a clean CSV of a million rows, and writing it back with its labels."""
+"""Reading a clean CSV of a million rows."""
 
 import tempfile
 from collections.abc import Iterator
@@ -9,8 +9,7 @@ import pandas as pd
 
 from benchmarks.harness import Race
 from benchmarks.tables import mixed
-from covey.table.read import read_source, read_table
-from covey.table.write import write_labeled
+from covey.table.read import read_table
 
 N_ROWS = 1_000_000
 
@@ -22,7 +21,6 @@ def races() -> Iterator[Race]:
         yield _reading("numbers in full, as pandas writes them", table, path)
         yield _reading("an identifier, counts, money and accents", _customers(table), path)
         yield _reading("numbers to three places", table.round(3), path)
-        yield _writing(path, Path(folder, "ours.csv"), Path(folder, "theirs.csv"))
 
 
 def _customers(table: pd.DataFrame) -> pd.DataFrame:
@@ -46,18 +44,4 @@ def _reading(what: str, table: pd.DataFrame, path: Path) -> Race:
         # By default pandas may get the last digit of a long number wrong.
         agree=lambda ours, _: ours.equals(pd.read_csv(path, float_precision="round_trip")),
         target=1 / 1.5,
-    )
-
-
-def _writing(path: Path, our_path: Path, their_path: Path) -> Race:
-    source = read_source(path)
-    rng = np.random.default_rng(0)
-    results = pd.DataFrame(
-        {"cluster": rng.integers(6, size=N_ROWS), "confidence": rng.random(N_ROWS).round(4)}
-    )
-    return Race(
-        "Write 1,000,000 labelled rows",
-        ours=lambda: write_labeled(source, results, our_path),
-        peers={"pandas": lambda: source.table.join(results).to_csv(their_path, index=False)},
-        agree=lambda *_: pd.read_csv(our_path).equals(pd.read_csv(their_path)),
     )

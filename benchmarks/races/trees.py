@@ -10,7 +10,7 @@ from benchmarks.tables import overlapping
 from covey import Hierarchical
 
 GROUPS = 10
-PEERS_SHARE_OF_WARD = 100_000
+PEERS_WARD_ROWS = 100_000
 
 
 def races() -> Iterator[Race]:
@@ -28,7 +28,7 @@ def races() -> Iterator[Race]:
     yield Race("single linkage, 1,000,000 x 3", ours, peers, _same_heights, 1)
 
     table = overlapping(1_000_000, 4, GROUPS)
-    part = table[:PEERS_SHARE_OF_WARD]
+    part = table[:PEERS_WARD_ROWS]
     yield Race(
         "ward linkage, 1,000,000 x 4, the peer on 100,000 of the rows",
         partial(_covey, table, "ward"),
