@@ -3,7 +3,9 @@ import pytest
 from numpy.testing import assert_allclose
 from sklearn.cluster import DBSCAN, AgglomerativeClustering, Birch, KMeans, MeanShift
 from sklearn.datasets import make_circles
+from sklearn.decomposition import PCA
 from sklearn.mixture import GaussianMixture
+from sklearn.pipeline import make_pipeline
 
 import covey
 from tests.workflow.tables import agreement, mixed, numbers
@@ -71,3 +73,10 @@ def test_clusters_that_their_means_would_misplace_are_not_saved(tmp_path):
     with pytest.raises(covey.CoveyError, match="Pickle the model"):
         found.model.save(tmp_path / "model.json")
     assert not list(tmp_path.iterdir())
+
+
+def test_a_pipeline_is_scanned_over_k():
+    table, groups = numbers()
+    analysis = covey.analyze(table, method=make_pipeline(PCA(2), KMeans(n_init=3)))
+    assert (analysis.k, agreement(analysis.labels, groups)) == (3, 1)
+    assert agreement(analysis.model.predict(table), groups) == 1

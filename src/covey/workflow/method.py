@@ -10,7 +10,13 @@ import pandas as pd
 from covey.errors import CoveyError, check_choice, check_count
 from covey.methods.base import Clusterer
 from covey.methods.registry import METHODS, method_name
-from covey.selection.estimators import check_estimator, configure, default_estimator, k_parameter
+from covey.selection.estimators import (
+    check_estimator,
+    configure,
+    default_estimator,
+    k_parameter,
+    last_step,
+)
 from covey.table.encoder import Encoder
 from covey.table.matrix import Matrix
 
@@ -84,7 +90,7 @@ def choose_method(
         return method, None, [f"{title(method)} finds the number of clusters itself."]
     if np.ndim(starts := getattr(method, "init", "")) == 2 and method_name(method) != "som":
         return _from_given_centers(method, starts, ks, encoder)
-    return method, ks, [] if ks is not None else _unused_k_notes(method, parameter)
+    return method, ks, [] if ks is not None else _unused_k_notes(last_step(method), parameter)
 
 
 def _unused_k_notes(method: Any, parameter: str) -> list[str]:
