@@ -7,6 +7,7 @@ import pandas as pd
 
 from covey.arrays import Ints
 from covey.errors import CoveyError
+from covey.table.frames import in_order_of
 
 
 def align_labels(labels: Any, index: pd.Index) -> pd.Series:
@@ -16,11 +17,8 @@ def align_labels(labels: Any, index: pd.Index) -> pd.Series:
             f"labels has shape {np.shape(labels)}, but the table has {len(index):,} rows. "
             "Give one label for each row."
         )
-    cells = pd.Series(labels if isinstance(labels, pd.Series | list) else np.asarray(labels))
-    is_elsewhere = isinstance(labels, pd.Series) and not labels.index.equals(index)
-    if is_elsewhere and index.is_unique and index.isin(labels.index).all():
-        return cells.reindex(index)
-    return cells
+    labels = in_order_of(index, labels)
+    return pd.Series(labels if isinstance(labels, pd.Series | list) else np.asarray(labels))
 
 
 def labels_for(labels: Any, X: Any, n_rows: int) -> pd.Series:

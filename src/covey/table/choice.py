@@ -8,7 +8,7 @@ import pandas as pd
 
 from covey.arrays import Floats
 from covey.errors import CoveyError, check_number
-from covey.table.frames import check_columns
+from covey.table.frames import check_columns, in_order_of
 from covey.table.roles import Role
 from covey.table.weights import check_weights
 from covey.table.wording import listed
@@ -30,6 +30,7 @@ def row_weights(table: pd.DataFrame, given: Any) -> tuple[Floats | None, list[Ha
     if isinstance(given, str):
         check_columns([given], table.columns, "sample_weight")
         return check_weights(table[given], len(table)), [given]
+    given = in_order_of(table.index, given)
     is_named = isinstance(given, pd.Series) and given.name in table.columns
     is_own_column = is_named and np.array_equal(given, table[given.name])
     return check_weights(given, len(table)), [given.name] if is_own_column else []

@@ -10,6 +10,7 @@ import pandas as pd
 
 from covey.compute.lazy import is_lazy
 from covey.errors import CoveyError
+from covey.table.cells.numbers import EXACT_BELOW
 from covey.table.cells.text import fold
 
 _NAMES_SHOWN = 12
@@ -32,7 +33,7 @@ def as_frame(data: Any) -> pd.DataFrame:
             "estimator such as KMeans, or run 'covey analyze' on its Parquet folder."
         )
     elif is_dataframe(data):
-        frame = nw.from_native(data, eager_only=True).to_pandas()
+        frame = _to_pandas(nw.from_native(data, eager_only=True))
     elif isinstance(data, pd.Series | dict | list | tuple):
         try:
             frame = pd.DataFrame(data).infer_objects()
@@ -45,6 +46,24 @@ def as_frame(data: Any) -> pd.DataFrame:
     if frame.empty:
         raise CoveyError(f"The table is empty: {len(frame)} rows by {frame.shape[1]} columns.")
     return frame
+
+
+def _to_pandas(table: Any) -> pd.DataFrame:
+    """Convert a narwhals table. As floats, long whole numbers beside a blank would lose digits."""
+    frame = table.to_pandas()
+    for name, dtype in table.schema.items():
+        became_floats = dtype.is_integer() and frame[name].dtype.kind == "f"
+        if became_floats and frame[name].abs().max() >= EXACT_BELOW:
+            frame[name] = pd.Series(table[name].to_list(), dtype=object)
+    return frame
+
+
+def in_order_of(index: pd.Index, given: Any) -> Any:
+    """Match a Series to a table's rows by label, if it has the table's index in another order."""
+    is_elsewhere = isinstance(given, pd.Series) and not given.index.equals(index)
+    if is_elsewhere and len(given) == len(index) and index.is_unique:
+        return given.reindex(index) if index.isin(given.index).all() else given
+    return given
 
 
 def check_columns(wanted: Iterable[Hashable], present: Collection[Hashable], option: str) -> None:

@@ -68,7 +68,7 @@ def analyze(
     column_weights : dict, optional
         By column name, a factor on the column's term in the distance.
     sample_weight : array or column name, optional
-        A row of weight 3 counts as three copies.
+        A row of weight 3 counts as three copies. A Series on the table's index is matched by it.
     scale : {"standard", "robust", "range", "none"}
     log : list of names, optional
         Skewed columns to transform before scaling.
