@@ -7,44 +7,20 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from numpy.testing import assert_allclose, assert_array_equal
+from numpy.testing import assert_array_equal
 from sklearn.metrics import adjusted_rand_score
 
 import covey
-from covey.table.parts import find_parts
 from covey.workflow.distributed import cluster as clusters
 from covey.workflow.distributed import sample as sampling
-from covey.workflow.distributed.analyze import analyze_parts
-from covey.workflow.settings import Settings
-
-GROUPS = np.repeat([0, 1, 2], [1500, 900, 600])
-
-
-def sorted_table():
-    rng = np.random.default_rng(0)
-    table = pd.DataFrame(
-        rng.normal(size=(len(GROUPS), 2)) + 9 * np.eye(3)[GROUPS, :2], columns=["x", "y"]
-    )
-    table.insert(0, "serial", np.arange(len(table)))
-    table["plan"] = np.array(["a", "b", "c"])[GROUPS]
-    table.loc[::100, "y"] = np.nan
-    return table
+from tests.workflow.tables import SORTED_GROUPS, write_parts
 
 
 @pytest.fixture
 def table(covey_command, monkeypatch):
-    """A sorted table in uneven Parquet files, one of them empty, with a sample of a fifth."""
+    """The table in parts/, of which a sample takes a fifth."""
     monkeypatch.setattr(sampling, "_SAMPLE_ROWS", 600)
-    rows = sorted_table()
-    Path("parts").mkdir()
-    for name, span in {
-        "a": slice(1400),
-        "b": slice(0),
-        "c": slice(1400, 1410),
-        "d": slice(1410, None),
-    }.items():
-        rows[span].to_parquet(f"parts/{name}.parquet", index=False)
-    return rows
+    return write_parts(Path("parts"))
 
 
 @pytest.mark.parametrize("method", ["auto", "kmeans", "fuzzy", "som"])
@@ -55,26 +31,10 @@ def test_a_folder_is_analysed_on_a_real_cluster(covey_command, table, cluster, m
     found, labeled = json.loads(result.out), pd.read_parquet("parts-clusters/labeled.parquet")
     assert (found["k"], found["rows"], found["features"]) == (3, len(table), ["x", "y", "plan"])
     pd.testing.assert_frame_equal(labeled[table.columns], table)
-    assert_array_equal(labeled["cluster"], GROUPS)
-    assert [each["rows"] for each in found["clusters"]] == np.bincount(GROUPS).tolist()
-    assert_array_equal(covey.load("parts-clusters/model.json").predict(table), GROUPS)
+    assert_array_equal(labeled["cluster"], SORTED_GROUPS)
+    assert [each["rows"] for each in found["clusters"]] == np.bincount(SORTED_GROUPS).tolist()
+    assert_array_equal(covey.load("parts-clusters/model.json").predict(table), SORTED_GROUPS)
     assert "use all 3,000 rows" in Path("parts-clusters/report.html").read_text(encoding="utf-8")
-
-
-def test_scaling_centres_and_profile_use_every_row(table, tmp_path):
-    parts = find_parts("parts")
-    with clusters.connected(None, parts, 1):
-        sample = sampling.draw_sample(parts, 0)
-        spread_out = analyze_parts(parts, sample, Settings(k=3), tmp_path)
-    whole = covey.analyze(table, k=3)
-    assert len(spread_out.table) < len(table) / 3
-    for ours, theirs in zip(spread_out.model.encoder.parts, whole.model.encoder.parts, strict=True):
-        assert_allclose([ours.center, ours.spread], [theirs.center, theirs.spread], rtol=1e-9)
-    pd.testing.assert_frame_equal(spread_out.centers, whole.centers, rtol=1e-9)
-    exact = ["count", "mean", "sd"]
-    numbers = spread_out.profile.numbers.loc[whole.profile.numbers.index]
-    assert_allclose(numbers[exact], whole.profile.numbers[exact], rtol=1e-9)
-    assert_allclose(spread_out.profile.levels, whole.profile.levels, rtol=1e-9)
 
 
 def test_a_glob_of_csv_files_gets_one_schema_and_predict_agrees(covey_command, table):
@@ -86,7 +46,7 @@ def test_a_glob_of_csv_files_gets_one_schema_and_predict_agrees(covey_command, t
     assert covey_command("predict", "out/model.json", "*.csv", "-o", "new.parquet").status == 0
     for folder in "out/labeled.parquet", "new.parquet":
         labeled = pd.read_parquet(folder)
-        assert_array_equal(labeled["cluster"], GROUPS)
+        assert_array_equal(labeled["cluster"], SORTED_GROUPS)
         assert_array_equal(labeled["note"], table["note"])
 
 
@@ -99,7 +59,7 @@ def test_months_that_drift_are_labelled_together_and_lose_no_column(covey_comman
     done = covey_command("predict", "model.json", "m?.csv", "-o", "new.parquet")
     assert done.out.startswith("Labelled 3,000 rows")
     labeled = pd.read_parquet("new.parquet")
-    assert_array_equal(labeled["cluster"], GROUPS)
+    assert_array_equal(labeled["cluster"], SORTED_GROUPS)
     assert labeled[["serial", "shop"]].count().tolist() == [2000, 1000]
 
 
@@ -112,7 +72,7 @@ def test_folders_named_key_equals_value_give_a_column(covey_command, table):
 def test_ten_far_rows_survive_the_sample(covey_command, table):
     table[1400:1410].assign(x=table["x"] + 40).to_parquet("parts/c.parquet", index=False)
     covey_command("analyze", "parts", "--ignore", "plan")
-    expected = np.where(table.index.isin(range(1400, 1410)), 3, GROUPS)
+    expected = np.where(table.index.isin(range(1400, 1410)), 3, SORTED_GROUPS)
     labels = pd.read_parquet("parts-clusters/labeled.parquet")["cluster"]
     assert adjusted_rand_score(expected, labels) > 0.97
     assert (labels == labels[1405]).sum() == 10

@@ -9,8 +9,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
-from examples.data.make_customers import make_customers
-from tests.reference import EXAMPLE_DATA, PROJECT, cases, data_path
+from tests.reference import PROJECT, cases, data_path
 
 # Each tutorial's original table, and how the names of R's cases for it begin.
 TUTORIALS = {
@@ -86,8 +85,3 @@ def test_the_shift_of_five_starts_leads_from_the_best_start_to_rs_centres(case, 
 def test_the_prototype_of_four_customers_is_the_one_worked_by_hand(case, tmp_path):
     line = " +".join(map(str, case["expected"]["prototype"]))
     assert re.search(line, run("mixed_customers", tmp_path))
-
-
-def test_the_example_table_is_what_its_script_makes():
-    kept = pd.read_csv(EXAMPLE_DATA / "customers.csv", dtype=str).to_csv(index=False)
-    assert make_customers().to_csv(index=False) == kept

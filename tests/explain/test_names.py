@@ -39,3 +39,13 @@ def test_names_are_short_and_different_even_when_clusters_are_alike():
     found = names([[0, 0]] * 12, ["a very long\nname " * 9, "y"])
     assert len(set(found)) == 12
     assert max(map(len, found)) < 70
+
+
+def test_long_names_that_begin_alike_stay_apart():
+    question = "How satisfied were you, all in all, with the "
+    rng, groups = np.random.default_rng(0), np.repeat([0, 1, 2], 20)
+    answers = rng.normal(size=(60, 2)) + 9 * np.eye(3)[groups, :2]
+    table = pd.DataFrame(answers, columns=[question + "price", question + "delivery"])
+    first, second, _ = covey.profile(table, groups).names
+    assert first.split(",")[0].endswith("price")
+    assert second.split(",")[0].endswith("delivery")

@@ -45,17 +45,6 @@ def test_importance_is_the_share_of_variance_between_clusters(penguins):
     assert_allclose(found.contrasts["body_mass"], gaps)
 
 
-def test_typical_rows_are_central_and_complete_and_borderline_ones_face_the_other_cluster():
-    x = np.r_[np.arange(21.0), np.arange(30.0, 51)] + 0.5
-    table = pd.DataFrame({"x": x, "y": x * 2}, index=[f"r{value:.0f}.{value}" for value in x])
-    table.iloc[9, 1] = np.nan
-    found = covey.profile(table, x > 25, roles={"x": "number", "y": "number"})
-    assert found.typical["x"].tolist()[::5] == [10.5, 40.5]
-    assert found.typical.notna().all(axis=None)
-    assert found.borderline["x"].tolist()[::5] == [20.5, 30.5]
-    assert found.typical.index[0] == (False, table.index[10])
-
-
 def test_rows_without_a_label_count_nowhere():
     table = {"x": [1.5, 2.5, 1000.0, 9.5, 10.5, 2000.0]}
     found = covey.profile(table, pd.array([0, 0, -1, 1, 1, None], dtype="Int64"))
@@ -115,22 +104,6 @@ def test_one_cluster_and_one_row_clusters_work():
 def test_unusable_labels_are_refused(labels, message):
     with pytest.raises(covey.CoveyError, match=message):
         covey.profile({"x": [1.5, 2.5, 7.5]}, labels)
-
-
-def test_typical_rows_are_not_copies_of_one_another():
-    table = pd.DataFrame({"x": np.repeat([1, 2, 3.5, 4, 6, 7.5, 50, 51, 53, 56, 57, 59], 4)})
-    typical = covey.profile(table, table["x"] > 10).typical
-    assert not typical.duplicated().any()
-
-
-def test_long_names_that_begin_alike_stay_apart():
-    question = "How satisfied were you, all in all, with the "
-    rng, groups = np.random.default_rng(0), np.repeat([0, 1, 2], 20)
-    answers = rng.normal(size=(60, 2)) + 9 * np.eye(3)[groups, :2]
-    table = pd.DataFrame(answers, columns=[question + "price", question + "delivery"])
-    first, second, _ = covey.profile(table, groups).names
-    assert first.split(",")[0].endswith("price")
-    assert second.split(",")[0].endswith("delivery")
 
 
 def test_a_series_of_labels_is_matched_by_its_index():

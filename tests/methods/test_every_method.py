@@ -9,8 +9,7 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
-from numpy.testing import assert_allclose, assert_array_equal
-from sklearn.base import clone
+from numpy.testing import assert_array_equal
 from sklearn.metrics import adjusted_rand_score
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
@@ -18,7 +17,6 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import covey
 from benchmarks.tables import overlapping
-from covey.methods.centers.estimator import HeadStart
 from covey.methods.registry import METHODS
 from covey.table.saved import Saved, to_json
 
@@ -27,14 +25,6 @@ pytestmark = pytest.mark.kernels
 GROUPS = np.repeat([0, 1, 2], [50, 30, 20])
 CLEAR = np.random.default_rng(0).normal(size=(100, 3)) + 14 * np.eye(3)[GROUPS]
 OVERLAPPING = overlapping(200, 4, 3)
-START = OVERLAPPING[:3] + 0.1
-FROM_GIVEN_CENTERS = [
-    covey.KMeans(3, init=START),
-    covey.FuzzyCMeans(3, init=START),
-    covey.KPrototypes(3, init=START),
-    covey.KPrototypes(3, init=START, metric="gower"),
-    covey.SelfOrganizingMap(shape=(1, 3), init=START),
-]
 
 
 @pytest.fixture(params=METHODS)
@@ -91,15 +81,6 @@ def test_a_far_row_of_weight_zero_is_no_row(make):
     assert_array_equal(make().fit(X, sample_weight=weights).labels_[:-1], GROUPS)
 
 
-@pytest.mark.parametrize("estimator", FROM_GIVEN_CENTERS, ids=lambda e: type(e).__name__)
-def test_from_given_centres_weights_equal_repeated_rows_in_any_order(estimator):
-    rng = np.random.default_rng(2)
-    weights = rng.integers(0, 4, len(OVERLAPPING))
-    weighted = clone(estimator).fit(OVERLAPPING, sample_weight=weights)
-    repeated = clone(estimator).fit(rng.permutation(OVERLAPPING.repeat(weights, axis=0)))
-    assert_allclose(weighted.transform(OVERLAPPING), repeated.transform(OVERLAPPING), rtol=1e-7)
-
-
 @pytest.mark.parametrize("seed", range(5))
 def test_predict_gives_the_fitted_labels_ties_included(make, seed):
     X = np.random.default_rng(seed).integers(4, size=(40, 2)).astype(float)
@@ -135,22 +116,10 @@ def test_k_may_be_1_or_every_row_but_not_0(make):
         make(0).fit(X)
 
 
-@pytest.mark.parametrize("name", ["kmeans", "kprototypes"])
-def test_three_hundred_clusters_do_not_wrap(name):
-    model = METHODS[name].estimator_class()(300, n_init=1, random_state=0)
-    assert len(set(model.fit_predict(np.arange(600.0)[:, None]))) == 300
-
-
 @pytest.mark.parametrize("bad", [[[0, np.inf], [1, 2], [3, 4]], np.empty((0, 2)), [1, 2, 3]])
 def test_bad_input_is_an_error_and_never_a_crash(make, bad):
     with pytest.raises(covey.CoveyError, match=r"infinity|0 sample|empty|2D"):
         make(2).fit(bad)
-
-
-@pytest.mark.parametrize("estimator", FROM_GIVEN_CENTERS, ids=lambda e: type(e).__name__)
-def test_starting_centres_of_the_wrong_shape_are_refused(estimator):
-    with pytest.raises(covey.CoveyError, match=r"init has shape \(3, 2\)"):
-        clone(estimator).set_params(init=START[:, :2]).fit(OVERLAPPING)
 
 
 def state_after_fit(estimator):
@@ -200,15 +169,3 @@ def test_summary_is_text_and_html_in_which_names_stay_text(make):
     assert "50" in str(summary)
     assert "<table" in summary._repr_html_()
     assert "<b>a" not in summary._repr_html_()
-
-
-@pytest.mark.parametrize("method", [covey.KMeans, covey.FuzzyCMeans, covey.KPrototypes])
-def test_a_head_start_numbers_clusters_by_size_and_plain_centers_do_not(method):
-    smallest_first = CLEAR[[99, 60, 0]]
-
-    assert_array_equal(method(3, init=smallest_first).fit_predict(CLEAR), 2 - GROUPS)
-    model = method(3, init=HeadStart(smallest_first)).fit(CLEAR)
-
-    assert_array_equal(model.labels_, GROUPS)
-    assert_array_equal(model.predict(CLEAR), GROUPS)
-    assert_array_equal(model.sizes_, [50, 30, 20])

@@ -8,17 +8,11 @@ import covey
 from covey import plot
 from covey.errors import CoveyError
 from covey.plot.theme import channels, cluster_color
-from tests.reference import EXAMPLE_DATA
-
-
-@pytest.fixture(scope="module")
-def penguins():
-    return covey.analyze(EXAMPLE_DATA / "penguins.csv", k=range(2, 5))
 
 
 @pytest.mark.parametrize("name", plot.__all__)
-def test_every_figure_takes_an_analysis_and_keeps_each_clusters_colour(name, penguins):
-    figure = getattr(plot, name)(penguins)
+def test_every_figure_takes_an_analysis_and_keeps_each_clusters_colour(name, penguin_analysis):
+    figure = getattr(plot, name)(penguin_analysis)
     assert isinstance(figure, Figure)
     traces = json.loads(figure.to_json())["data"]
     assert traces

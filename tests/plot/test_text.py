@@ -2,7 +2,6 @@ import html
 
 import pytest
 
-from covey.explain.shorten import shorten
 from covey.plot.text import as_typed, label, percent, wrapped
 
 
@@ -19,14 +18,7 @@ def test_harmless_signs_stay_as_they_are():
     assert label("R&D > 5% (k$)") == "R&D > 5% (k$)"
 
 
-def test_long_names_that_differ_at_the_end_stay_different():
-    first, second = (shorten(f"How satisfied were you with our delivery, {n}", 24) for n in (1, 2))
-    assert first != second
-    assert len(first) <= 24
-
-
-def test_korean_letters_count_double():
-    assert len(shorten("가" * 20, 24)) <= 12
+def test_korean_letters_fill_a_line_twice_as_fast():
     assert wrapped("가나다라 " * 4, 24).count("<br>") == 1
 
 

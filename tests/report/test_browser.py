@@ -23,11 +23,6 @@ def report(visit, tmp_path):
     return open_report
 
 
-@pytest.fixture(scope="module")
-def penguins():
-    return covey.analyze(EXAMPLE_DATA / "penguins.csv", k=range(2, 5))
-
-
 @pytest.mark.parametrize("method", METHODS)
 def test_every_figure_is_drawn_and_fits_a_phone(method, report):
     columns = ["bill_len", "body_mass"]
@@ -40,8 +35,8 @@ def test_every_figure_is_drawn_and_fits_a_phone(method, report):
     assert page.evaluate(OVERFLOW) == 0
 
 
-def test_the_controls_work_and_figures_fit_the_paper(penguins, report):
-    page = report(penguins)
+def test_the_controls_work_and_figures_fit_the_paper(penguin_analysis, report):
+    page = report(penguin_analysis)
     assert page.evaluate(UNDRAWN) == []
     explorer = page.locator("#explorer")
     explorer.locator("[name=x]").select_option("body_mass")
@@ -49,23 +44,23 @@ def test_the_controls_work_and_figures_fit_the_paper(penguins, report):
     assert explorer.locator(".xtitle").text_content() == "body_mass"
     assert explorer.locator(".ytick").all_text_contents() == ["Biscoe", "Dream", "Torgersen"]
     shown = explorer.locator(".plot").evaluate("plot => plot.data[0].x")
-    expected = penguins.table["body_mass"][penguins.labels == 0].astype(float)
+    expected = penguin_analysis.table["body_mass"][penguin_analysis.labels == 0].astype(float)
     np.testing.assert_array_equal(np.array(shown, dtype=float), expected)
 
     explorer.locator(".legend button").first.click()
-    assert explorer.locator(".scatterlayer .trace").count() == penguins.k - 1
+    assert explorer.locator(".scatterlayer .trace").count() == penguin_analysis.k - 1
 
     widest = "Math.max(...[...document.querySelectorAll('.main-svg')].map(s => s.clientWidth))"
     assert page.evaluate(f"dispatchEvent(new Event('beforeprint')), {widest}") <= 700
     assert page.evaluate(f"dispatchEvent(new Event('afterprint')), {widest}") > 1000
 
 
-def test_a_report_without_rows_still_plots_any_two_columns(penguins, report):
-    page = report(penguins, include_rows=False)
+def test_a_report_without_rows_still_plots_any_two_columns(penguin_analysis, report):
+    page = report(penguin_analysis, include_rows=False)
     page.locator("#explorer [name=x]").select_option("year")
     assert page.evaluate(UNDRAWN) == []
-    assert page.locator("#explorer .point").count() == penguins.k
-    assert page.locator("#explorer .errorbar").count() == penguins.k
+    assert page.locator("#explorer .point").count() == penguin_analysis.k
+    assert page.locator("#explorer .errorbar").count() == penguin_analysis.k
 
 
 def test_markup_shows_as_typed(report):
@@ -87,13 +82,3 @@ def test_markup_shows_as_typed(report):
     )
     hover = page.locator("#explorer .hovertext").text_content()
     assert all(text in hover for text in (x, y, "<i>row</i>"))
-
-
-def test_the_slider_steps_through_kmeans(visit, tmp_path):
-    figure = covey.plot.kmeans_steps([[1, 1], [2, 1], [4, 3], [5, 4]])
-    figure.write_html(tmp_path / "steps.html", auto_play=False)
-    page = visit(tmp_path / "steps.html")
-    rail = page.locator(".slider-rail-touch-rect")
-    rail.click(position={"x": rail.bounding_box()["width"] - 5, "y": 10})
-    page.locator(".annotation", has_text="Squared error: 1.5").wait_for()
-    assert page.locator("[data-title^=Share]").count() == 0

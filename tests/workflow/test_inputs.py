@@ -1,3 +1,4 @@
+import dask.dataframe as dd
 import pandas as pd
 import pytest
 
@@ -44,3 +45,19 @@ def test_a_series_is_a_column_or_a_record_by_its_index():
     column, record = pd.Series([21, 60], name="age"), pd.Series({"name": "Bo", "age": 21})
     assert record_as_row(column, ["age"]) is column
     assert record_as_row(record, ["age"]).to_dict("records") == [record.to_dict()]
+
+
+def test_any_kind_of_table_gives_the_same_labels(tmp_path):
+    import polars
+    import pyarrow
+
+    table, groups = numbers()
+    table.to_csv(tmp_path / "table.csv", index=False)
+    kinds = table.to_numpy(), polars.from_pandas(table), pyarrow.table(table)
+    for data in *kinds, tmp_path / "table.csv":
+        assert covey.analyze(data, k=3).labels.tolist() == groups.tolist()
+
+
+def test_a_dask_table_is_refused_with_the_ways_to_go_on():
+    with pytest.raises(covey.CoveyError, match=r"sample.*predict.*covey analyze"):
+        covey.analyze(dd.from_pandas(numbers()[0]))

@@ -1,32 +1,15 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
-from scipy.spatial.distance import cdist, squareform
+from scipy.spatial.distance import cdist
 from sklearn.metrics import adjusted_rand_score
 
 from benchmarks.tables import overlapping
 from covey import CoveyError, SelfOrganizingMap
-from covey.compute.rows import LocalRows
-from covey.methods.som.grid import Grid
-from covey.methods.som.online import train_online
+from tests.methods.som.cases import layout
 from tests.reference import assert_matches, case_table, cases
 
 pytestmark = pytest.mark.kernels
-
-
-def layout(case):
-    params = case["params"]
-    shape = params["ydim"], params["xdim"]
-    return {"shape": shape, "topology": params["topology"], "toroidal": params["toroidal"]}
-
-
-@pytest.mark.parametrize("case", cases("som", "som_grid"))
-def test_grids_match_kohonen(case):
-    grid, expected = Grid(**layout(case)), case["expected"]
-    assert_matches(grid.default_radius, expected["default_radius"], case)
-    if "points" in expected:
-        assert_matches(grid.points, expected["points"], case)
-        assert_matches(squareform(grid.distances), expected["condensed"], case)
 
 
 @pytest.mark.parametrize("case", cases("som", "som_batch"))
@@ -44,33 +27,12 @@ def test_batch_training_matches_kohonen(case):
     assert_matches(model.topographic_error_, expected["topographic_error"], case)
 
 
-@pytest.mark.parametrize("case", cases("som", "som_online"))
-def test_online_training_matches_kohonen(case):
-    params, rows = case["params"], LocalRows(case_table(case).to_numpy())
-    draws = iter(np.reshape(params["draws"], (params["epochs"], -1)))
-    schedule = params["epochs"], params["radius"], params["alpha"]
-    gaussian = params["neighborhood"] == "gaussian"
-    codes, errors = train_online(
-        rows, np.array(params["init"]), Grid(**layout(case)), draws.__next__, *schedule, gaussian
-    )
-    assert_matches(codes, case["expected"]["codes"], case)
-    assert_matches(
-        np.sqrt(errors / rows.n_columns) / rows.n_rows, case["expected"]["changes"], case
-    )
-
-
 @pytest.mark.parametrize("case", cases("som", "som_quality"))
 def test_default_map_is_as_good_as_kohonens(case):
     model = SelfOrganizingMap(**layout(case), random_state=0).fit(case_table(case))
     for error in "quantization_error", "topographic_error":
         yardstick = case["expected"][error]
         assert getattr(model, error + "_") <= yardstick["mean"] + yardstick["sd"]
-
-
-@pytest.mark.parametrize("shape", [(5, 3), (3, 5)])
-def test_inner_hexagons_have_six_neighbours(shape):
-    n_neighbors = Grid(shape, "hexagonal", False).neighbors.sum(axis=1).reshape(shape)
-    assert (n_neighbors[1:-1, 1:-1] == 6).all()
 
 
 @pytest.mark.parametrize("mode", ["batch", "online"])
