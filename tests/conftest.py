@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 
 import pytest
 from playwright.sync_api import sync_playwright
@@ -61,3 +62,11 @@ def visit(browser):
 @pytest.fixture(scope="module")
 def penguin_analysis():
     return covey.analyze(EXAMPLE_DATA / "penguins.csv", k=range(2, 5))
+
+
+@pytest.fixture
+def _ctrl_c():
+    """Let SIGINT interrupt: a job started in the background inherits an order to ignore it."""
+    earlier = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, earlier)

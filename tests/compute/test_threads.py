@@ -29,10 +29,8 @@ def test_a_failure_in_any_thread_reaches_the_caller():
         run_each(lambda n: 1 / n, [1, 2, 0, 3], 2)
 
 
-def test_ctrl_c_stops_the_other_threads_inside_their_nested_work(request):
-    # A job started in the background inherits an order to ignore Ctrl-C.
-    earlier = signal.signal(signal.SIGINT, signal.default_int_handler)
-    request.addfinalizer(lambda: signal.signal(signal.SIGINT, earlier))
+@pytest.mark.usefixtures("_ctrl_c")
+def test_ctrl_c_stops_the_other_threads_inside_their_nested_work():
     both_started, steps = threading.Barrier(2, timeout=30), []
 
     def outer(_):

@@ -1,5 +1,3 @@
-import json
-
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
@@ -8,7 +6,8 @@ from scipy.spatial.distance import cdist
 from covey import CoveyError
 from covey.distance.metric import Metric
 from covey.table.matrix import as_matrix
-from covey.table.saved import Saved, to_json
+from covey.table.saved import Saved
+from tests.saving import through_json
 
 pytestmark = pytest.mark.kernels
 
@@ -31,7 +30,7 @@ def test_categories_are_measured_as_their_indicators():
 )
 def test_a_damaged_saved_metric_is_refused(damage):
     metric = Metric.learn(as_matrix({"x": [0, 4], "kind": ["a", "b"]}), "gower")
-    state = json.loads(json.dumps(to_json(metric.export_state())))
+    state = through_json(metric.export_state())
     assert_array_equal(Metric.import_state(Saved(state)).factors, [0.25, 1])
     with pytest.raises(CoveyError, match="damaged"):
         Metric.import_state(Saved(state | damage))

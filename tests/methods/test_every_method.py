@@ -18,7 +18,8 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 import covey
 from benchmarks.tables import overlapping
 from covey.methods.registry import METHODS
-from covey.table.saved import Saved, to_json
+from covey.table.saved import to_json
+from tests.saving import reloaded
 
 pytestmark = pytest.mark.kernels
 
@@ -39,18 +40,19 @@ def make(request):
 
 def expected_failures(estimator):
     reason = "Random starts draw differently from weighted rows and from repeated ones."
-    random = "random_state" in estimator.get_params()
-    return {"check_sample_weight_equivalence_on_dense_data": reason} if random else {}
+    differs = isinstance(estimator, covey.KMeans | covey.KPrototypes)
+    return {"check_sample_weight_equivalence_on_dense_data": reason} if differs else {}
 
 
 @parametrize_with_checks(
     [
-        *(METHODS[name].estimator_class()() for name in ("kmeans", "fuzzy", "kprototypes", "som")),
+        *(method.estimator_class()() for method in METHODS.values()),
         covey.KMeans(algorithm="hartigan"),
+        covey.Hierarchical(linkage="average", metric="manhattan"),
     ],
     expected_failed_checks=expected_failures,
 )
-def test_scikit_learn_contract(estimator, check):
+def test_scikit_learns_contract_holds(estimator, check):
     check(estimator)
 
 
@@ -142,9 +144,8 @@ def test_the_same_bits_on_any_threads_and_in_a_forked_child(make):
 
 def test_saved_and_pickled_fits_place_rows_alike(make):
     model = make().fit(OVERLAPPING)
-    state = Saved(json.loads(json.dumps(to_json(model.export_state()), allow_nan=False)))
     new_rows = overlapping(50, 4, 3, seed=1)
-    for twin in type(model)().import_state(state), pickle.loads(pickle.dumps(model)):
+    for twin in reloaded(model), pickle.loads(pickle.dumps(model)):
         assert_array_equal(twin.place(new_rows), model.place(new_rows))
 
 

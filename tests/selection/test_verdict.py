@@ -9,13 +9,9 @@ from covey import analyze, choose_k
 from tests.reference import data_path
 
 
-def verdict(X, ks=range(2, 7)):
-    return choose_k(X, ks=ks, n_references=0).verdict
-
-
 @pytest.mark.parametrize("family", UNCLUSTERED)
-def test_a_table_without_clusters_gets_none(family):
-    assert [verdict(unclustered(family, seed)) for seed in range(2)] == ["none", "none"]
+def test_a_table_without_clusters_gets_none(family, quick):
+    assert [quick(unclustered(family, seed)).verdict for seed in range(2)] == ["none", "none"]
 
 
 def test_a_fixed_k_does_not_make_noise_real(rng):
@@ -24,22 +20,25 @@ def test_a_fixed_k_does_not_make_noise_real(rng):
     assert "continuum" in selection.verdict_reason
 
 
-def test_the_tail_of_a_large_skewed_lump_is_not_made_into_a_cluster(rng):
-    assert verdict(rng.lognormal(size=(100_000, 2))) == "none"
+def test_the_tail_of_a_large_skewed_lump_is_not_made_into_a_cluster(rng, quick):
+    assert quick(rng.lognormal(size=(100_000, 2))).verdict == "none"
 
 
-def test_copies_of_a_few_random_rows_are_no_evidence(rng):
-    assert verdict(rng.standard_normal((40, 3)).repeat(rng.integers(5, 30, 40), axis=0)) == "none"
+def test_copies_of_a_few_random_rows_are_no_evidence(rng, quick):
+    assert (
+        quick(rng.standard_normal((40, 3)).repeat(rng.integers(5, 30, 40), axis=0)).verdict
+        == "none"
+    )
 
 
-def test_a_grid_is_real_though_its_columns_are_independent(blobs):
-    assert verdict(blobs([60] * 4, [(0, 0), (0, 7), (7, 0), (7, 7)])[0]) == "strong"
+def test_a_grid_is_real_though_its_columns_are_independent(blobs, quick):
+    assert quick(blobs([60] * 4, [(0, 0), (0, 7), (7, 0), (7, 7)])[0]).verdict == "strong"
 
 
 @pytest.mark.parametrize("n_noise_columns", [0, 3, 40])
-def test_a_single_two_humped_column_is_real(n_noise_columns, blobs):
+def test_a_single_two_humped_column_is_real(n_noise_columns, blobs, quick):
     X, _ = blobs((150, 150), np.pad([[0], [6]], [(0, 0), (0, n_noise_columns)]))
-    assert verdict(X / X.std(axis=0)) != "none"
+    assert quick(X / X.std(axis=0)).verdict != "none"
 
 
 def test_categories_that_agree_are_real():
@@ -49,8 +48,8 @@ def test_categories_that_agree_are_real():
 
 
 @pytest.mark.parametrize(("distance", "grade"), [(8, "strong"), (3.6, "fair"), (1.5, "none")])
-def test_the_grade_falls_as_groups_overlap(distance, grade, blobs):
-    assert verdict(blobs((400, 400), [(0, 0), (distance, 0)])[0]) == grade
+def test_the_grade_falls_as_groups_overlap(distance, grade, blobs, quick):
+    assert quick(blobs((400, 400), [(0, 0), (distance, 0)])[0]).verdict == grade
 
 
 def test_the_wrong_k_for_clear_groups_is_not_strong(blobs):
@@ -59,8 +58,10 @@ def test_the_wrong_k_for_clear_groups_is_not_strong(blobs):
     assert "3 distinct groups" in selection.verdict_reason
 
 
-def test_k_means_on_two_rings_is_not_trusted():
-    assert verdict(make_circles(600, noise=0.03, factor=0.4, random_state=0)[0], ks=2) == "weak"
+def test_k_means_on_two_rings_is_not_trusted(quick):
+    assert (
+        quick(make_circles(600, noise=0.03, factor=0.4, random_state=0)[0], ks=2).verdict == "weak"
+    )
 
 
 @pytest.mark.parametrize(
@@ -78,8 +79,8 @@ def test_the_anemia_table_is_not_split_by_gender():
     assert analysis.verdict in ("weak", "none")
 
 
-def test_many_rows_show_two_gaussian_groups_whose_valley_is_shallow(blobs):
-    assert verdict(blobs((2600, 1400), [(0, 0), (3, 0)])[0]) in ("fair", "weak")
+def test_many_rows_show_two_gaussian_groups_whose_valley_is_shallow(blobs, quick):
+    assert quick(blobs((2600, 1400), [(0, 0), (3, 0)])[0]).verdict in ("fair", "weak")
 
 
 def test_clusters_that_leave_most_rows_out_are_not_strong(blobs):
@@ -89,21 +90,21 @@ def test_clusters_that_leave_most_rows_out_are_not_strong(blobs):
 
 
 @pytest.mark.parametrize("n_parts", [3, 4, 6])
-def test_shares_that_add_up_to_one_are_one_lump(n_parts, rng):
-    assert verdict(rng.dirichlet(np.ones(n_parts), 600)) == "none"
+def test_shares_that_add_up_to_one_are_one_lump(n_parts, rng, quick):
+    assert quick(rng.dirichlet(np.ones(n_parts), 600)).verdict == "none"
 
 
 @pytest.mark.parametrize("n_bands", [2, 4])
-def test_bands_cut_from_a_number_do_not_make_its_lump_real(n_bands, rng):
+def test_bands_cut_from_a_number_do_not_make_its_lump_real(n_bands, rng, quick):
     age = rng.standard_normal(500)
     band = pd.qcut(age, n_bands, labels=False).astype(str)
-    assert verdict(pd.DataFrame({"age": age, "band": band})) == "none"
+    assert quick(pd.DataFrame({"age": age, "band": band})).verdict == "none"
 
 
-def test_a_pile_of_zeros_at_the_end_of_a_slope_is_one_lump(rng):
-    assert verdict(rng.exponential(size=(600, 3)) * (rng.random((600, 3)) < 0.6)) == "none"
+def test_a_pile_of_zeros_at_the_end_of_a_slope_is_one_lump(rng, quick):
+    assert quick(rng.exponential(size=(600, 3)) * (rng.random((600, 3)) < 0.6)).verdict == "none"
 
 
-def test_few_evenly_spread_rows_seldom_pass_for_groups(rng):
+def test_few_evenly_spread_rows_seldom_pass_for_groups(rng, quick):
     tables = [rng.random((n, p)) for n in range(20, 140, 10) for p in (1, 1, 2, 4)]
-    assert np.mean([verdict(X, ks=range(2, 5)) == "none" for X in tables]) >= 0.95
+    assert np.mean([quick(X, ks=range(2, 5)).verdict == "none" for X in tables]) >= 0.95

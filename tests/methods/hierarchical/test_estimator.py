@@ -1,16 +1,13 @@
-import json
-
 import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import cdist, pdist, squareform
-from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from covey import CoveyError, Hierarchical, distance_matrix
-from covey.table.saved import Saved, to_json
 from tests.reference import assert_matches, case_table, cases
+from tests.saving import reloaded
 
 pytestmark = pytest.mark.kernels
 
@@ -19,10 +16,6 @@ def normal(n_rows, n_columns, blank_share=0.0):
     rng = np.random.default_rng(0)
     X = rng.normal(size=(n_rows, n_columns))
     return np.where(rng.random(X.shape) < blank_share, np.nan, X)
-
-
-def reloaded(model):
-    return Hierarchical().import_state(Saved(json.loads(json.dumps(to_json(model.export_state())))))
 
 
 def assert_same_partition(ours, theirs):
@@ -54,11 +47,6 @@ def test_trees_equal_rs(case):
     if "merge" in expected and not np.isclose(np.diff(np.sort(matrix[:, 2])), 0).any():
         assert_array_equal(matrix[:, :2], expected["merge"])
         assert_array_equal(hierarchy.leaves_list(matrix), expected["order"])
-
-
-@parametrize_with_checks([Hierarchical(), Hierarchical(linkage="average", metric="manhattan")])
-def test_scikit_learns_contract(estimator, check):
-    check(estimator)
 
 
 @pytest.mark.parametrize("linkage", ["ward", "centroid", "median", "single", "genie"])

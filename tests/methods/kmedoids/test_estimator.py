@@ -1,4 +1,3 @@
-import json
 import pickle
 
 import numpy as np
@@ -6,14 +5,13 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.metrics import adjusted_rand_score
-from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from benchmarks.tables import mixed, overlapping
 from covey import CoveyError, KMedoids, distance_matrix
 from covey.distance.metric import NAMES
 from covey.metrics import silhouette_score
-from covey.table.saved import Saved, to_json
 from tests.reference import assert_matches, case_table, cases
+from tests.saving import reloaded
 
 pytestmark = pytest.mark.kernels
 
@@ -24,16 +22,6 @@ def cost_after_best_swap(distances, medoids, weights):
         others = distances[:, np.delete(medoids, slot)].min(axis=1, initial=np.inf)
         costs.append((weights @ np.minimum(others[:, None], distances)).min())
     return min(costs)
-
-
-def reloaded(model):
-    state = json.loads(json.dumps(to_json(model.export_state()), allow_nan=False))
-    return KMedoids().import_state(Saved(state))
-
-
-@parametrize_with_checks([KMedoids()])
-def test_scikit_learn_contract(estimator, check):
-    check(estimator)
 
 
 @pytest.mark.parametrize("case", cases("kmedoids", "pam"))
