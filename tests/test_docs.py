@@ -28,13 +28,25 @@ def test_examples_run_top_to_bottom(page, tmp_path, monkeypatch):
     namespace = {"__name__": "__main__"}
     for code in examples(page):
         exec(compile(code, name(page), "exec"), namespace)
-    assert len(namespace) > 2
+    assert namespace.keys() > {"__name__", "__builtins__"}
 
 
 @pytest.mark.parametrize("page", PAGES, ids=name)
 def test_links_lead_to_files(page):
     targets = re.findall(r"\]\((?!https?:|#)([^)#\s]+)", page.read_text(encoding="utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), re.M)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=name)
+def test_links_to_sections_lead_to_headings(page):
+    links = re.findall(r"\]\((?!https?:)([^)#\s]*)#([^)\s]+)", page.read_text(encoding="utf-8"))
+    for file, anchor in links:
+        assert anchor in anchors(page.parent / file if file else page)
 
 
 def test_the_api_page_matches_the_docstrings():

@@ -106,7 +106,9 @@ def test_earlier_results_and_the_input_are_safe(covey_command, table):
         (("parts/*.parquet", "--ignore", "plna"), "Did you mean 'plan'"),
     ],
 )
-def test_refusals(covey_command, table, arguments, message):
+def test_what_a_table_in_parts_cannot_do_is_refused_by_name(
+    covey_command, table, arguments, message
+):
     result = covey_command("analyze", *arguments)
     assert result.status == 2
     assert message in result.err

@@ -11,7 +11,7 @@ from tests.reference import data_path
 COMMAND = [sys.executable, "-m", "covey"]
 
 
-def test_help_and_version(covey_command):
+def test_the_command_gives_its_version_and_help_and_refuses_a_typo(covey_command):
     assert covey_command("--version").out == f"covey {covey.__version__}\n"
     assert "choose-k" in covey_command("--help").out
     assert covey_command("analyse").status == 2

@@ -20,7 +20,7 @@ def test_labelled_rows_go_to_standard_output(predict):
     assert labeled["id"][7] == "00007"
 
 
-def test_one_row_from_standard_input_with_an_unseen_level(predict, monkeypatch):
+def test_one_row_from_standard_input_is_labelled_and_its_unseen_level_named(predict, monkeypatch):
     row = b"plan;z;y;x;city\nBasic;0,5;0,1;9,9;Ely\n"
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(row)))
     done = predict("-")

@@ -78,10 +78,9 @@ def test_starts_represent_every_partition_of_a_sorted_table(monkeypatch, held_sh
     assert adjusted_rand_score(groups, model.labels_.compute()) == 1
 
 
-def test_works_on_dasks_threads_when_there_is_no_cluster():
-    assert clone(ESTIMATORS[0]).fit(da.from_array(X, (1000, 2))).inertia_ == pytest.approx(
-        clone(ESTIMATORS[0]).fit(X).inertia_
-    )
+def test_without_a_cluster_dasks_threads_give_the_result_in_memory():
+    here, there = (clone(ESTIMATORS[0]).fit(rows) for rows in (X, da.from_array(X, (1000, 2))))
+    assert there.inertia_ == pytest.approx(here.inertia_)
 
 
 def test_a_worker_killed_during_a_fit_changes_nothing(cluster, client, monkeypatch):

@@ -36,4 +36,6 @@ def test_one_pass_gives_both_results_for_each_row_and_sums():
     (joined,), (summed,) = rows.per_row_and_sums(lambda b: ((b.values,), (b.values.sum(),)))
 
     assert_array_equal(joined, values)
-    assert summed == rows.add_up(lambda block: (block.values.sum(),))[0]
+    assert (
+        summed == rows.add_up(lambda block: (block.values.sum(),))[0] == pytest.approx(values.sum())
+    )

@@ -3,13 +3,23 @@ import threading
 import time
 
 import pytest
+from joblib import effective_n_jobs
 
 from covey import CoveyError
 from covey.compute.threads import run_each, thread_count
 
 
 def test_results_come_in_the_order_of_the_items():
-    assert run_each(lambda n: time.sleep((5 - n) / 500) or n, range(5), 3) == [0, 1, 2, 3, 4]
+    last_is_done = threading.Event()
+
+    def finish_the_first_last(n):
+        if n == 0:
+            assert last_is_done.wait(timeout=30)
+        if n == 4:
+            last_is_done.set()
+        return n
+
+    assert run_each(finish_the_first_last, range(5), 3) == [0, 1, 2, 3, 4]
 
 
 def test_tasks_run_side_by_side_and_nested_ones_stay_on_their_thread():
@@ -44,7 +54,9 @@ def test_ctrl_c_stops_the_other_threads_inside_their_nested_work():
     assert len(steps) < 3000
 
 
-def test_n_jobs_means_what_it_does_in_scikit_learn():
-    assert thread_count(-1) == thread_count(None) >= thread_count(-2) >= 1
+def test_n_jobs_counts_as_in_joblib_except_that_none_is_every_core():
+    for n_jobs in 1, 7, -1, -2, -1000:
+        assert thread_count(n_jobs) == effective_n_jobs(n_jobs)
+    assert thread_count(None) == effective_n_jobs(-1)
     with pytest.raises(CoveyError, match="n_jobs=0"):
         thread_count(0)

@@ -64,9 +64,11 @@ def test_seventy_thousand_levels_do_not_wrap():
     assert condensed(pd.DataFrame({"code": codes}), "gower").tolist() == [1, 1, 0, 1, 1, 1]
 
 
-@pytest.mark.parametrize("metric", ["binary", "canberra", "cosine", "correlation"])
-def test_rows_of_zeros_are_alike(metric):
-    assert condensed([[0, 0], [0, 0], [0, 1]], metric)[:2].tolist() in ([0, 1], [0, 2])
+@pytest.mark.parametrize(
+    ("metric", "apart"), [("binary", 1), ("canberra", 2), ("cosine", 1), ("correlation", 1)]
+)
+def test_rows_of_zeros_are_alike(metric, apart):
+    assert condensed([[0, 0], [0, 0], [0, 1]], metric)[:2].tolist() == [0, apart]
 
 
 def test_booleans_are_zeros_and_ones():
@@ -81,7 +83,7 @@ def test_an_offset_or_a_tiny_unit_costs_no_precision():
     assert_allclose(condensed(values * 1e-12), condensed(values) * 1e-12)
     assert_allclose(condensed(values + 1e9, "correlation"), condensed(values, "correlation"))
     assert_allclose(
-        condensed(values * 1e9, "minkowski", p=400), pdist(values, "chebyshev") * 1e9, 0.01
+        condensed(values * 1e9, "minkowski", p=400), pdist(values, "chebyshev") * 1e9, rtol=0.01
     )
 
 

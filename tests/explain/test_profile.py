@@ -93,7 +93,7 @@ def test_a_column_with_no_value_is_not_profiled():
     assert found.importance.index.tolist() == ["x"]
 
 
-def test_one_cluster_and_one_row_clusters_work():
+def test_one_cluster_explains_nothing_and_a_lone_row_is_typical():
     table = {"x": [1.5, 2.5, 7.5]}
     assert covey.profile(table, [0, 0, 0]).importance.tolist() == [0]
     assert len(covey.profile(table, [0, 1, 2]).typical) == 3

@@ -56,7 +56,7 @@ def test_scikit_learns_contract_holds(estimator, check):
     check(estimator)
 
 
-def test_finds_clear_groups_and_numbers_them_largest_first(make):
+def test_clear_groups_are_found_and_numbered_largest_first(make):
     assert_array_equal(make().fit_predict(CLEAR), GROUPS)
 
 
@@ -97,7 +97,8 @@ def test_blank_cells_rows_and_columns_keep_the_rows_aligned(make):
     X[::7, 0], X[3] = np.nan, np.nan
     model = make().fit(X)
     assert_array_equal(model.labels_, np.where(np.arange(len(X)) == 3, -1, GROUPS))
-    assert np.isfinite(getattr(model, "cluster_centers_", np.zeros((1, 6)))[:, 1:6]).all()
+    if hasattr(model, "cluster_centers_"):
+        assert np.isfinite(model.cluster_centers_[:, 1:6]).all()
 
 
 def test_more_clusters_than_distinct_rows_are_refused_with_the_count(make):
@@ -130,7 +131,7 @@ def state_after_fit(estimator):
 
 
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
-def test_the_same_bits_on_any_threads_and_in_a_forked_child(make):
+def test_a_fit_has_the_same_bits_on_any_threads_and_in_a_forked_child(make):
     untouched = pickle.dumps(np.random.get_state())  # noqa: NPY002
     states = {state_after_fit(make(n_jobs=n_jobs)) for n_jobs in (1, 2, 7)}
     with ThreadPoolExecutor(2) as threads:
@@ -149,7 +150,7 @@ def test_saved_and_pickled_fits_place_rows_alike(make):
         assert_array_equal(twin.place(new_rows), model.place(new_rows))
 
 
-def test_dataframes_of_any_library_and_type_work(make):
+def test_dataframes_of_any_library_and_type_give_the_same_groups(make):
     whole = np.rint(CLEAR).astype(int)
     frame = pd.DataFrame(whole, columns=list("abc"))
     tables = whole, frame.astype("Int64"), frame.astype("int32[pyarrow]"), pl.from_pandas(frame)
@@ -157,7 +158,7 @@ def test_dataframes_of_any_library_and_type_work(make):
         assert_array_equal(make().fit(table).predict(table), GROUPS)
 
 
-def test_works_in_a_pipeline_and_a_grid_search(make):
+def test_a_grid_search_over_a_pipeline_finds_the_groups(make):
     rows = np.random.default_rng(0).permutation(len(CLEAR))
     pipeline = make_pipeline(covey.Scaler(), make())
     grid = {f"{pipeline.steps[-1][0]}__n_clusters": [2, 3, 4]}
@@ -167,6 +168,6 @@ def test_works_in_a_pipeline_and_a_grid_search(make):
 
 def test_summary_is_text_and_html_in_which_names_stay_text(make):
     summary = make().fit(pd.DataFrame(CLEAR, columns=["<b>a", "b", "c"])).summary()
-    assert "50" in str(summary)
+    assert {"50", "30", "20"} <= set(str(summary).split())
     assert "<table" in summary._repr_html_()
     assert "<b>a" not in summary._repr_html_()

@@ -41,7 +41,7 @@ def test_without_rows_no_name_or_value_remains(method, people):
     assert not values_in(bare)
     for secret in ("Person", "Hamlet", "987654", "987,654"):
         assert secret not in bare
-    assert "Person" in full
+    assert all(secret in full for secret in ("Person", "Hamlet", "987654"))
     assert "contains individual rows" in full
     assert "contains no individual rows" in bare
 

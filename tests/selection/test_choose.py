@@ -69,7 +69,7 @@ def test_the_table_votes_elbow_and_labels_describe_the_same_fits(blobs):
 
 
 @pytest.mark.parametrize(("n_rows", "k"), [(1, 1), (2, 1), (2, 2), (3, 2), (6, 6)])
-def test_the_smallest_tables_and_edge_values_of_k_work(n_rows, k, rng):
+def test_the_smallest_tables_get_the_k_asked_for_and_no_grade(n_rows, k, rng):
     selection = choose_k(rng.standard_normal((n_rows, 2)), ks=k)
     assert (selection.best_k, selection.verdict) == (k, "none")
     assert len(set(selection.fit.labels)) == k

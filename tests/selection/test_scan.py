@@ -19,7 +19,7 @@ def test_a_chain_of_fits_does_about_as_well_as_fresh_ones(name, rng):
 
 @pytest.mark.parametrize("run", [scan, chained_scan])
 def test_a_refused_k_stops_no_other(run):
-    fits, refusals = run(KMeans(), as_matrix([[0], [1], [5]]), None, [2, 3, 4])
+    fits, refusals = run(KMeans(random_state=0), as_matrix([[0], [1], [5]]), None, [2, 3, 4])
     assert (list(fits), list(refusals)) == ([2, 3], [4])
 
 

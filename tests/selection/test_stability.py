@@ -47,10 +47,13 @@ def test_a_far_row_of_no_weight_takes_no_cluster(blobs):
     assert result.jaccard.tolist() == [1, 1, 1]
 
 
-def test_a_seed_fixes_the_result(rng):
+def test_the_result_repeats_unless_the_seed_changes(rng):
     X = rng.random((80, 2))
-    first, second = (stability(X, KMeans(3), n_resamples=4) for _ in range(2))
-    assert first.overlaps.equals(second.overlaps)
+    first, again, other = (
+        stability(X, KMeans(3), n_resamples=4, **seed) for seed in ({}, {}, {"random_state": 1})
+    )
+    assert first.overlaps.equals(again.overlaps)
+    assert not first.overlaps.equals(other.overlaps)
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,8 @@
 import pickle
 
+import pandas as pd
+from pandas.testing import assert_series_equal
+
 import covey
 from tests.reference import data_path
 from tests.workflow.tables import numbers
@@ -22,6 +25,9 @@ def test_the_summary_shows_as_text_and_keeps_markup_as_text_in_a_notebook():
     assert "<script>" not in found._repr_html_()
 
 
-def test_an_analysis_can_be_pickled():
+def test_a_pickled_analysis_keeps_its_labels_and_its_model():
+    table = pd.read_csv(data_path("penguins.csv"))
     analysis = covey.analyze(data_path("penguins.csv"), k=3)
-    assert pickle.loads(pickle.dumps(analysis)).labels.equals(analysis.labels)
+    twin = pickle.loads(pickle.dumps(analysis))
+    assert_series_equal(twin.labels, analysis.labels)
+    assert_series_equal(twin.model.predict(table), analysis.labels)

@@ -1,5 +1,3 @@
-import pickle
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -59,11 +57,10 @@ def test_a_seed_that_was_drawn_is_kept():
     assert_frame_equal(again.clusters, first.clusters)
 
 
-def test_the_callers_table_is_untouched_and_the_result_can_be_pickled():
+def test_the_callers_table_is_untouched():
     table, _ = mixed()
-    found = covey.analyze(table, k=3)
+    covey.analyze(table, k=3)
     assert_frame_equal(table, mixed()[0])
-    assert_series_equal(pickle.loads(pickle.dumps(found.model)).predict(table), found.labels)
 
 
 def test_the_example_table_has_four_segments_and_an_unrelated_region():

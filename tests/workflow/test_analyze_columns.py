@@ -27,7 +27,7 @@ TYPES = {
 @pytest.mark.parametrize(
     ("kind", "method"), [*product(TYPES, ["auto"]), *product(["text", "integers"], METHODS)]
 )
-def test_columns_of_any_type_work(kind, method):
+def test_columns_of_any_type_give_the_same_groups(kind, method):
     table, groups = mixed()
     assert agreement(covey.analyze(TYPES[kind](table), k=3, method=method).labels, groups) == 1
 

@@ -50,7 +50,7 @@ def test_blanks_keep_rows_aligned_and_form_no_cluster(method):
 
 
 @pytest.mark.parametrize("method", METHODS)
-def test_as_many_clusters_as_distinct_rows_work_and_more_are_refused(method):
+def test_k_may_equal_the_distinct_rows_but_not_pass_them(method):
     table = pd.DataFrame({"x": [0.5, 5.5, 9.5] * 5, "y": [1.5, 0.5, 7.5] * 5})
     assert covey.analyze(table, k=3, method=method).labels.nunique() == 3
     with pytest.raises(covey.CoveyError, match="3 distinct rows"):

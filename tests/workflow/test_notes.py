@@ -9,6 +9,7 @@ def test_general_notes_name_no_row_and_quote_no_cell():
     table.loc[77, "x"] = 123456789
     found = covey.analyze(table, k=3)
     assert "123456789" in " ".join(found.notes)
+    assert "00077" in " ".join(found.notes)
     assert set(found.general_notes) < set(found.notes)
     assert not any(text in " ".join(found.general_notes) for text in ("123456789", "00077"))
 

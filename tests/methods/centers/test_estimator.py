@@ -18,7 +18,7 @@ FROM_GIVEN_CENTERS = [
     covey.FuzzyCMeans(3, init=START),
     covey.KPrototypes(3, init=START),
     covey.KPrototypes(3, init=START, metric="gower"),
-    covey.SelfOrganizingMap(shape=(1, 3), init=START),
+    covey.SelfOrganizingMap(shape=(1, 3), init=START, random_state=0),
 ]
 
 

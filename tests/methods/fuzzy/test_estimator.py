@@ -27,7 +27,7 @@ def plain_step(X, centers, weights, m):
 
 
 @pytest.mark.parametrize("case", cases("fuzzy", "fcm") + cases("tutorials", "fcm"))
-def test_matches_r(case):
+def test_a_fit_from_given_centres_matches_r(case):
     model, expected = fit_case(case), case["expected"]
     assert_array_equal(model.labels_, expected["labels"])
     assert_array_equal(model.sizes_, expected["sizes"])
@@ -61,12 +61,11 @@ def test_summary_matches_ppclust(case):
     assert_matches(pairs, np.sort(expected["center_squared_distances"]), case)
 
 
-@pytest.mark.parametrize(("file", "k", "objective"), [("winequality-red.csv", 5, 128957.6)])
-def test_default_starts_find_the_better_optimum(file, k, objective):
-    table = pd.read_csv(data_path(file))
+def test_default_starts_find_rs_better_optimum_of_the_wine_table():
+    table = pd.read_csv(data_path("winequality-red.csv"))
     for seed in range(5):
-        model = FuzzyCMeans(k, random_state=seed).fit(table)
-        assert (model.m_, round(model.objective_, 1)) == (2, objective)
+        model = FuzzyCMeans(5, random_state=seed).fit(table)
+        assert (model.m_, round(model.objective_, 1)) == (2, 128957.6)
 
 
 @pytest.mark.parametrize("n_rows", [WIDTH - 1, WIDTH, 5 * WIDTH + 1])
@@ -134,7 +133,7 @@ def test_stopping_on_the_objective_takes_fewer_steps():
     assert_allclose(early.objective_, late.objective_, rtol=1e-7)
 
 
-def test_converges_on_a_column_near_1e14():
+def test_a_fit_converges_on_a_column_near_1e14():
     X = overlapping(300, 2, 3) * [1, 1e12] + [0, 1e14]
     assert FuzzyCMeans(3, random_state=0).fit(X).converged_
 

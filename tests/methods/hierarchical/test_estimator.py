@@ -25,7 +25,7 @@ def assert_same_partition(ours, theirs):
 @pytest.mark.parametrize(
     "case", cases("hierarchical", "hclust", "agnes") + cases("tutorials", "hclust")
 )
-def test_trees_equal_rs(case):
+def test_trees_and_cuts_match_r(case):
     linkage, metric = case["params"]["linkage"], case["params"]["metric"]
     table, expected = case_table(case), case["expected"]
     distances = distance_matrix(table, metric).to_numpy()
@@ -69,7 +69,7 @@ def test_a_cut_by_height_equals_scipys_despite_inversions():
         assert_same_partition(model.cut(height=height), expected)
 
 
-def test_a_deep_tree_cuts():
+def test_a_tree_three_thousand_merges_deep_is_cut_at_its_last_rows():
     model = Hierarchical(3, linkage="single").fit(np.arange(3000.0)[:, None] ** 2)
     assert np.bincount(model.labels_).tolist() == [2998, 1, 1]
 

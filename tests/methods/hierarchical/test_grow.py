@@ -75,9 +75,13 @@ def test_growing_and_shrinking_gaps_give_scipys_tree(linkage):
 
 
 @pytest.mark.parametrize("linkage", ["single", "ward", "centroid"])
-def test_threads_change_no_bit(linkage):
+def test_thousands_of_rows_give_scipys_tree(linkage):
     X = np.random.default_rng(2).normal(size=(4500, 3))
     assert_allclose(tree_of(X, linkage), hierarchy.linkage(X, linkage), rtol=1e-9)
+
+
+@pytest.mark.parametrize("linkage", ["single", "ward", "centroid"])
+def test_threads_change_no_bit(linkage):
     tied = np.random.default_rng(2).integers(30, size=(12_000, 3))
     for n_jobs in 2, 7:
         assert_array_equal(tree_of(tied, linkage, n_jobs=n_jobs), tree_of(tied, linkage, n_jobs=1))

@@ -26,7 +26,7 @@ def plain_lloyd(X, centers, weights):
 
 
 @pytest.mark.parametrize("case", cases("kmeans", "kmeans") + cases("tutorials", "kmeans"))
-def test_matches_r(case):
+def test_a_fit_from_given_centres_matches_r(case):
     params, expected = case["params"], case["expected"]
     model = KMeans(params["k"], init=params["init"], algorithm=ALGORITHMS[params["algorithm"]])
     model.fit(case_table(case).to_numpy())
@@ -76,7 +76,7 @@ def test_default_is_as_good_as_ten_scikit_learn_starts(n_rows, n_columns, k):
         assert KMeans(k, random_state=seed).fit(X).inertia_ <= best_of_ten * 1.001
 
 
-def test_finds_six_groups_of_very_unequal_size():
+def test_six_groups_of_very_unequal_size_are_found():
     groups = np.repeat(np.arange(6), [3000, 1000, 300, 60, 20, 8])
     X = np.random.default_rng(0).normal(size=(len(groups), 6)) + 30 * np.eye(6)[groups]
     assert_array_equal(KMeans(6, random_state=0).fit(X).labels_, groups)

@@ -64,8 +64,8 @@ def test_a_metric_and_its_precomputed_matrix_give_one_fit(metric):
 
 def test_rounding_that_leaves_a_matrix_slightly_asymmetric_does_not_stop_convergence():
     distances = distance_matrix(overlapping(100, 2, 3)).to_numpy()
-    model = KMedoids(3, metric="precomputed", init="build").fit(distances + 1e-7 * np.tri(100))
-    assert model.converged_
+    model = KMedoids(3, metric="precomputed", init="build", random_state=0)
+    assert model.fit(distances + 1e-7 * np.tri(100)).converged_
 
 
 @pytest.mark.parametrize("metric", [name for name in NAMES if name != "precomputed"])
@@ -83,12 +83,21 @@ def test_given_starts_keep_their_numbers_and_weights_equal_copies_in_any_order()
     rng = np.random.default_rng(0)
     values, weights = overlapping(900, 3, 5), rng.integers(4, size=900)
     start = values[:5] + 0.1
-    weighted = KMedoids(5, init=start).fit(values, sample_weight=weights)
-    repeated = KMedoids(5, init=start).fit(rng.permutation(values.repeat(weights, axis=0)))
+    weighted = KMedoids(5, init=start, random_state=0).fit(values, sample_weight=weights)
+    repeated = KMedoids(5, init=start, random_state=0).fit(
+        rng.permutation(values.repeat(weights, axis=0))
+    )
     assert_array_equal(weighted.cluster_centers_, repeated.cluster_centers_)
     line = [[0], [1], [2], [10], [20], [21]]
-    assert KMedoids(3, init=[3, 5, 0]).fit_predict(line).tolist() == [2, 2, 2, 0, 1, 1]
-    assert len(set(KMedoids(3, init=[0, 0, 0]).fit_predict(line))) == 3
+    assert KMedoids(3, init=[3, 5, 0], random_state=0).fit_predict(line).tolist() == [
+        2,
+        2,
+        2,
+        0,
+        1,
+        1,
+    ]
+    assert len(set(KMedoids(3, init=[0, 0, 0], random_state=0).fit_predict(line))) == 3
 
 
 @pytest.mark.parametrize("metric", ["euclidean", "gower"])

@@ -30,7 +30,7 @@ def fit_case(case):
 @pytest.mark.parametrize(
     "case", cases("kprototypes", "kproto", where=skips_blanks) + cases("tutorials", "kproto")
 )
-def test_matches_r(case):
+def test_a_fit_from_given_prototypes_matches_r(case):
     (model, table), expected = fit_case(case), case["expected"]
     assert_array_equal(model.labels_, np.array(expected["labels"])[table.index])
     assert_array_equal(model.sizes_, expected["sizes"])
@@ -69,7 +69,7 @@ def test_summary_matches_the_tutorial(case):
 
 @pytest.mark.parametrize("case", cases("tutorials", "kproto_prototype"))
 def test_one_prototype_holds_means_and_modes(case):
-    prototypes = KPrototypes(1).fit(case["params"]["rows"]).prototypes_
+    prototypes = KPrototypes(1, random_state=0).fit(case["params"]["rows"]).prototypes_
     assert prototypes.iloc[0].tolist() == case["expected"]["prototype"]
 
 
@@ -92,7 +92,8 @@ def test_with_only_categories_it_is_k_modes(algorithm):
 def test_gamma_by_name_leaves_the_other_columns_at_their_defaults():
     table = mixed(100, 1, 2, 2)
     estimate = KPrototypes(random_state=0).fit(table).gamma_
-    assert_allclose(KPrototypes(gamma={"category 1": 9}).fit(table).gamma_, [1, estimate, 9])
+    model = KPrototypes(gamma={"category 1": 9}, random_state=0).fit(table)
+    assert_allclose(model.gamma_, [1, estimate, 9])
     with pytest.raises(CoveyError, match="Did you mean 'category 1'"):
         KPrototypes(gamma={"catgory 1": 9}).fit(table)
 
@@ -127,7 +128,7 @@ def test_an_unseen_level_matches_no_prototype():
 
 
 @pytest.mark.parametrize("metric", ["huang", "gower"])
-def test_fits_at_every_k_on_thirty_rows_with_one_skewed_number(metric):
+def test_thirty_rows_with_one_skewed_number_fill_every_cluster_at_every_k(metric):
     table = mixed(30, 1, 2, 2).assign(**{"number 0": np.exp(np.arange(30) / 2)})
     for k in range(2, 13):
         assert len(set(KPrototypes(k, metric=metric, random_state=0).fit_predict(table))) == k

@@ -37,7 +37,7 @@ def test_default_map_is_as_good_as_kohonens(case):
 
 @pytest.mark.parametrize("mode", ["batch", "online"])
 @pytest.mark.parametrize("init", ["pca", "sample"])
-def test_trains_with_more_units_than_rows_and_with_blanks(mode, init):
+def test_more_units_than_rows_and_blanks_leave_every_code_finite(mode, init):
     X = overlapping(10, 3, 2)
     X[0, 1], X[1] = np.nan, np.nan
     model = SelfOrganizingMap(shape=(5, 5), mode=mode, init=init, random_state=0).fit(X)
@@ -50,14 +50,14 @@ def test_training_on_a_sample_gives_as_good_a_map():
     X, options = overlapping(40_000, 3, 5), {"shape": (5, 5), "n_epochs": 20, "radius": (2, 0.3)}
     sampled = SelfOrganizingMap(**options, random_state=0).fit(X)
     start = SelfOrganizingMap(shape=(5, 5), n_epochs=1, radius=2, random_state=0).fit(X).codebook_
-    whole = SelfOrganizingMap(**options, init=start).fit(X)
+    whole = SelfOrganizingMap(**options, init=start, random_state=0).fit(X)
     assert_allclose(sampled.quantization_error_, whole.quantization_error_, rtol=0.01)
     assert_allclose(sampled.training_curve_[-5:], whole.training_curve_[-5:], rtol=0.02)
 
 
 def test_empty_units_stay_within_the_data():
     X = overlapping(60, 3, 3) * np.pi
-    model = SelfOrganizingMap(shape=(8, 8)).fit(X)
+    model = SelfOrganizingMap(shape=(8, 8), random_state=0).fit(X)
     assert (model.unit_counts_ == 0).any()
     assert (
         (X.min(axis=0) - 1e-9 <= model.codebook_) & (model.codebook_ <= X.max(axis=0) + 1e-9)
@@ -105,8 +105,8 @@ def test_bad_options_are_refused(options, message):
 def test_a_wide_map_ordered_on_a_sketch_fits_as_well_as_one_trained_on_every_column():
     X = overlapping(600, 150, 3, spacing=2)
     sketched = SelfOrganizingMap(shape=(5, 5), random_state=0).fit(X)
-    start = SelfOrganizingMap(shape=(5, 5), n_epochs=1).fit(X).codebook_
-    plain = SelfOrganizingMap(shape=(5, 5), init=start).fit(X)
+    start = SelfOrganizingMap(shape=(5, 5), n_epochs=1, random_state=0).fit(X).codebook_
+    plain = SelfOrganizingMap(shape=(5, 5), init=start, random_state=0).fit(X)
 
     assert sketched.quantization_error_ < 1.005 * plain.quantization_error_
     # The curve counts what the sketch leaves out, so it has no step where the sketch ends.
@@ -116,7 +116,7 @@ def test_a_wide_map_ordered_on_a_sketch_fits_as_well_as_one_trained_on_every_col
 @pytest.mark.parametrize("n_clusters", [12, 15])
 def test_rows_that_crowd_onto_few_units_still_give_the_clusters_asked_for(n_clusters):
     X = np.random.default_rng(0).lognormal(0, 2, (15, 1))
-    assert len(set(SelfOrganizingMap().fit(X).units_)) < n_clusters
+    assert len(set(SelfOrganizingMap(random_state=0).fit(X).units_)) < n_clusters
     model = SelfOrganizingMap(n_clusters, random_state=0).fit(X)
     assert len(set(model.labels_)) == n_clusters
     assert_array_equal(model.predict(X), model.labels_)
