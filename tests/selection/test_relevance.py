@@ -55,3 +55,35 @@ def test_the_dummies_of_one_category_do_not_bear_each_other_out(follows_the_grou
     analysis = analyze(pd.DataFrame(X, columns=["x", "y"]).join(dummies.astype(int)))
     assert analysis.k == 3
     assert len(analysis.features) == (5 if follows_the_groups else 2)
+
+
+@pytest.mark.parametrize("n_cities", [2, 6, 90])
+def test_a_city_and_its_state_do_not_bear_each_other_out(n_cities, blobs, rng):
+    X, _ = blobs()
+    cities = rng.integers(n_cities, size=len(X))
+    places = {"city": cities.astype(str), "state": (cities % 4).astype(str)}
+    assert unrelated(pd.DataFrame(X).assign(**places)) == ["city", "state"]
+
+
+def test_a_code_beside_its_label_is_no_second_witness(rng):
+    male = rng.integers(2, size=400)
+    table = pd.DataFrame(rng.normal(size=(400, 3)) + np.outer(male, [1, 0, 0]))
+    analysis = analyze(table.assign(sex=np.array(["F", "M"])[male], sex_code=male + 1))
+    assert {"sex", "sex_code"} < set(analysis.features)
+    assert analysis.verdict == "none"
+
+
+def test_categories_that_agree_exactly_are_the_finding_if_there_is_little_else(rng):
+    groups = rng.integers(3, size=300)
+    table = {name: np.array(list(name))[groups] for name in ("abc", "xyz", "uuv")}
+    analysis = analyze(pd.DataFrame(table))
+    assert (analysis.k, analysis.verdict) == (3, "strong")
+
+
+@pytest.mark.parametrize(
+    ("values", "expected"), [([12, 24, 60], ["term"]), ([36, 60], ["term"]), ([1, 2, 4, 5], [])]
+)
+def test_a_number_in_a_few_lumps_is_tested_as_a_category_is(values, expected, blobs, rng):
+    X, groups = blobs()
+    table = pd.DataFrame(X).assign(term=rng.choice(values, len(X)), fee=np.take([5, 9, 50], groups))
+    assert unrelated(table) == expected

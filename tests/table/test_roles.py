@@ -106,6 +106,7 @@ def test_a_measurement_stays_though_sorted_or_all_different(name):
         ("x", [np.nan], "constant"),
         ("x", ["9:30", "14:05"], "date"),
         ("x", 20240101 + np.arange(20), "date"),
+        ("x", 202301 + np.arange(20) % 12, "date"),
         ("joined", [45116, 45478], "date"),
         ("x", [f"It was quite good, visit {i}" for i in range(N)], "text"),
     ],

@@ -8,6 +8,8 @@ from covey.arrays import Bools, Floats
 FEW_VALUES = 10
 """A column with no more values than this holds scores or codes, not measurements."""
 
+_GAP_IN_STEPS = 2.01  # One absent score, as between 2 and 4, is no gap.
+_FEWEST_IN_LUMP, _LEAST_LUMP = 15, 0.05
 _LEAST_SIDE = 0.1
 _TWO_HUMPS = 0.8
 _CLEAR_DIP = 1.5  # Fewer than one flat column in 200 reaches this.
@@ -30,6 +32,19 @@ def spread_ties(column: Floats, rng: np.random.Generator) -> Floats:
     spread = column.copy()
     spread[order] += np.where(counts[own] > 1, share * (below + above)[own] - below[own], 0) / 2
     return spread
+
+
+def is_in_lumps(column: Floats, mass: Floats) -> bool:
+    """Tell whether a column has just two values, or a few with a gap, and many rows each side."""
+    seen = ~np.isnan(column)
+    values, ties = np.unique(column[seen], return_inverse=True)
+    if not 1 < len(values) <= FEW_VALUES:
+        return False
+    steps, below = np.diff(values), np.bincount(ties, mass[seen]).cumsum()
+    beside = np.minimum(np.append(steps[1:], np.inf), np.append(np.inf, steps[:-1]))
+    is_gap = (steps > _GAP_IN_STEPS * beside) | (len(values) == 2)
+    smaller_side = np.minimum(below, below[-1] - below)[:-1]
+    return bool((is_gap & (smaller_side >= max(_FEWEST_IN_LUMP, _LEAST_LUMP * below[-1]))).any())
 
 
 def one_humped(ordered: Floats) -> Floats:

@@ -12,7 +12,7 @@ from covey.selection.axes import principal_axes
 from covey.selection.columns import has_humps, spread_ties
 from covey.selection.copies import Observations
 from covey.selection.levels import level_codes
-from covey.selection.relevance import unrelated_mask
+from covey.selection.relevance import telling_categories
 
 _MOST_DIMENSIONS = 16
 _ROWS_PER_DIMENSION = 5
@@ -41,9 +41,9 @@ class Points(NamedTuple):
 def as_points(seen: Observations, rng: np.random.Generator) -> Points:
     """Make a point of each observation, leaving out the columns that cannot bear on clusters."""
     matrix = seen.matrix.select(np.flatnonzero(seen.matrix.column_weights > 0).tolist())
-    related = matrix.is_category & ~unrelated_mask(matrix, seen.mass)
-    levels = np.zeros((len(matrix), related.sum()), dtype=np.intp)
-    for j, cells in enumerate(matrix.values.T[related]):
+    telling = telling_categories(seen._replace(matrix=matrix))
+    levels = np.zeros((len(matrix), len(telling)), dtype=np.intp)
+    for j, cells in enumerate(matrix.values.T[telling]):
         levels[:, j] = level_codes(cells, seen.mass)
     plain = matrix.select(np.flatnonzero(~matrix.is_category).tolist()).euclidean()
     return Points(_smooth(plain.values.astype(np.float64), rng), levels, seen.mass)

@@ -160,7 +160,7 @@ def _infer_from_numbers(
     if is_pair and not names.names_measurement(cells.name):
         return Role("category", "it holds only two codes")
     if _are_packed_dates(values):
-        return Role("date", "it holds dates written as year, month and day")
+        return Role("date", "it holds dates written in digits, with the year first")
     if reason := identifiers.why_numbers_identify(cells, values, counts, is_first, count_rows):
         return Role("identifier", reason)
     if names.names_code(cells.name):
@@ -181,6 +181,8 @@ def _are_whole(numbers: Any) -> bool:
 
 
 def _are_packed_dates(values: Ints) -> bool:
+    if len(values) >= 4 and values[0] >= 1900_01 and values[-1] <= 2099_12:
+        return bool(((values % 100 >= 1) & (values % 100 <= 12)).all())
     if len(values) < 5 or values[0] < 1900_01_01 or values[-1] > 2099_12_31:
         return False
     month, day = values // 100 % 100, values % 100

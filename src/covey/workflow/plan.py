@@ -89,8 +89,8 @@ def _without_unrelated(prepared: Prepared, settings: Settings) -> tuple[Prepared
     if not unrelated:
         return prepared, []
     note = (
-        f"Did not cluster on {listed(unrelated)}: a category that is unrelated to the other "
-        "columns would only split the clusters by its own levels. Give it a weight to include it."
+        f"Did not cluster on {listed(unrelated)}: a column of a few levels that is unrelated to "
+        "the rest would only split the clusters by those levels. Give it a weight to include it."
     )
     kept = _keep(prepared, [name for name in prepared.matrix.names if name not in unrelated])
     if n_stranded := np.count_nonzero(prepared.fit_rows & ~kept.fit_rows):
