@@ -139,3 +139,10 @@ def test_a_missing_extra_is_named(table, package):
     )
     assert result.returncode == 2
     assert "pip install '.[dask]'" in result.stderr
+
+
+def test_labels_for_a_table_in_parts_cannot_go_to_one_csv(covey_command, table):
+    covey.analyze(table, k=3).model.save("model.json")
+    done = covey_command("predict", "model.json", "parts", "-o", "new.csv")
+    assert done.status == 2
+    assert "End it with .parquet" in done.err

@@ -1,7 +1,10 @@
+import errno
 import os
 import signal
 import subprocess
 import sys
+import warnings
+from unittest.mock import Mock
 
 import pytest
 
@@ -41,3 +44,28 @@ def test_a_first_run_says_why_it_is_slow_and_ctrl_c_stops_it_cleanly(tmp_path):
     assert process.returncode == 130
     assert "Traceback" not in rest
     assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize(
+    ("failure", "message"),
+    [
+        (MemoryError(), "not enough memory"),
+        (OSError(errno.ENOSPC, "No space left"), "Cannot use standard output: No space left"),
+    ],
+)
+def test_running_out_of_memory_or_space_ends_in_one_message(
+    covey_command, monkeypatch, failure, message
+):
+    monkeypatch.setattr("covey.cli.main.app", Mock(side_effect=failure))
+    done = covey_command()
+    assert done.status == 2
+    assert message in done.err
+
+
+def test_a_warning_is_one_line_that_names_no_source_file(covey_command, monkeypatch):
+    def warn(**_):
+        warnings.warn("Mind the gap.", stacklevel=1)
+        sys.exit(0)
+
+    monkeypatch.setattr("covey.cli.main.app", warn)
+    assert covey_command().err == "Warning: Mind the gap.\n"

@@ -69,3 +69,12 @@ def test_an_absent_column_or_a_damaged_model_is_refused(predict):
     assert "'city'" in done.err
     Path("model.json").write_text("{")
     assert "damaged" in predict("table.csv").err
+
+
+def test_on_a_screen_a_cell_is_no_control_code(predict, monkeypatch):
+    mixed()[0].assign(remark="\x1b[2J").to_csv("month.csv", index=False)
+    assert "\x1b[2J" in predict("month.csv").out
+    monkeypatch.setattr("sys.stdout.isatty", lambda: True)
+    shown = predict("month.csv").out
+    assert "\x1b[2J" not in shown
+    assert r"\x1b[2J" in shown

@@ -108,6 +108,7 @@ def test_a_worker_killed_during_a_fit_changes_nothing(cluster, client, monkeypat
         (covey.Hierarchical(), "These methods can: kmeans, fuzzy, kprototypes, som"),
         (covey.KMedoids(), "KMedoids needs the table in memory"),
         (covey.KMeans(algorithm="hartigan"), "algorithm='hartigan' needs the table in memory"),
+        (covey.KMeans(trace=True), "trace=True needs the table in memory"),
         (covey.SelfOrganizingMap(mode="online"), "mode='online' needs the table in memory"),
         (covey.KPrototypes(metric="gower"), "metric='gower' needs the table in memory"),
     ],
@@ -125,3 +126,26 @@ def test_what_cannot_be_distributed_says_so_before_reading_a_row(estimator, mess
 def test_bad_rows_are_a_plain_error(values, message):
     with pytest.raises(covey.CoveyError, match=message):
         covey.KMeans().fit(da.from_array(values))
+
+
+@pytest.mark.parametrize(
+    "lazily",
+    [lambda w: da.from_array(w, 700), lambda w: dd.from_pandas(pd.Series(w), npartitions=2)],
+    ids=["array", "series"],
+)
+def test_lazy_weights_may_have_other_partitions_than_the_rows(lazily):
+    weights, lazy = np.arange(len(X)) % 3, da.from_array(X, UNEVEN)
+    here = clone(ESTIMATORS[0]).fit(X, sample_weight=weights)
+    there = clone(ESTIMATORS[0]).fit(lazy, sample_weight=lazily(weights))
+    assert_allclose(there.cluster_centers_, here.cluster_centers_, rtol=1e-9)
+    with pytest.raises(covey.CoveyError, match="there are 3000 rows"):
+        there.fit(lazy, sample_weight=lazily(weights[1:]))
+
+
+def test_lazy_rows_of_the_wrong_shape_or_kind_are_refused():
+    with pytest.raises(covey.CoveyError, match="got 1 dimensions"):
+        covey.KMeans().fit(da.from_array(X[:, 0]))
+    with pytest.raises(covey.CoveyError, match="rows of 4 columns"):
+        clone(ESTIMATORS[0]).fit(X).predict(da.from_array(X[:, :3]))
+    with pytest.raises(covey.CoveyError, match="'category 0' holds categories"):
+        covey.KMeans().fit(partitioned(mixed(20, 1, 1, 2), 10))

@@ -3,6 +3,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.spatial.distance import cdist
 
+import covey
 from covey import CoveyError
 from covey.distance.metric import Metric
 from covey.table.matrix import as_matrix
@@ -34,3 +35,11 @@ def test_a_damaged_saved_metric_is_refused(damage):
     assert_array_equal(Metric.import_state(Saved(state)).factors, [0.25, 1])
     with pytest.raises(CoveyError, match="damaged"):
         Metric.import_state(Saved(state | damage))
+
+
+def test_a_fitted_metric_refuses_options_and_other_columns():
+    metric = Metric.learn(as_matrix([[0, 1], [3, 2]]))
+    with pytest.raises(CoveyError, match="takes no options or weights"):
+        covey.distance_matrix([[0, 1], [3, 2]], metric, column_weights=[1, 2])
+    with pytest.raises(CoveyError, match=r"3 columns, but .* fitted on 2"):
+        metric.points(as_matrix(np.eye(3)))

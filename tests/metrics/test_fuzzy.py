@@ -41,6 +41,14 @@ def test_merged_centres_leave_the_other_indices_defined():
     assert set(found.attrs["reasons"]) == {"sil_f", "xb"}
 
 
-def test_memberships_of_the_wrong_shape_are_refused():
-    with pytest.raises(CoveyError, match="3 rows by 2 clusters"):
-        fuzzy_indices([[0], [1], [2]], np.full((2, 3), 0.5), [[0], [2]], 2)
+@pytest.mark.parametrize(
+    ("shares", "centers", "message"),
+    [
+        (np.full((2, 3), 0.5), [[0], [2]], "3 rows by 2 clusters"),
+        (np.ones((3, 1)), [[1]], "at least 2 rows"),
+        (np.full((3, 2), np.nan), [[0], [2]], "nothing to score"),
+    ],
+)
+def test_memberships_and_centres_that_cannot_be_scored_are_refused(shares, centers, message):
+    with pytest.raises(CoveyError, match=message):
+        fuzzy_indices([[0], [1], [2]], shares, centers, 2)

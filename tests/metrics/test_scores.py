@@ -1,3 +1,5 @@
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -5,6 +7,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.cluster.hierarchy import cut_tree, linkage
 from scipy.spatial.distance import cdist, pdist, squareform
 
+from covey import CoveyError
 from covey.distance.metric import Metric
 from covey.metrics import indices
 from covey.metrics.catalog import INDICES
@@ -157,3 +160,19 @@ def test_a_sample_keeps_a_tiny_cluster_at_its_true_weight():
     assert_allclose(sampled.values, exact.values, atol=0.02)
     assert not exact.notes
     assert "600 of the 4,000 rows" in sampled.notes[0]
+
+
+def test_indices_that_rank_pairs_take_a_smaller_sample_and_say_so(monkeypatch):
+    values = np.random.default_rng(0).normal(size=(900, 2))
+    scored = partial(score_partitions, as_matrix(values), {2: np.where(values[:, 0] > 0, 1, 0)})
+    exact = scored(names=["gamma", "silhouette"]).values
+    monkeypatch.setattr("covey.metrics.statistics.MOST_RANKED_ROWS", 400)
+    sampled = scored(names=["gamma", "silhouette"])
+    assert_allclose(sampled.values["gamma"], exact["gamma"], atol=0.05)
+    assert_array_equal(sampled.values["silhouette"], exact["silhouette"])
+    assert "400 of the 900 rows" in sampled.notes[0]
+
+
+def test_a_table_with_no_value_is_refused():
+    with pytest.raises(CoveyError, match="nothing to score"):
+        indices(np.full((3, 2), np.nan), [0, 0, 1])

@@ -6,7 +6,9 @@ from tests.reference import EXAMPLE_DATA
 
 
 @pytest.mark.usefixtures("chromium")
-def test_a_figure_exports_to_png_svg_and_pdf(tmp_path):
+def test_a_figure_exports_to_png_svg_and_pdf(tmp_path, monkeypatch):
+    (tmp_path / "empty.js").touch()  # Or Kaleido would fetch MathJax from the web.
+    monkeypatch.setattr(plotly.io.defaults, "mathjax", str(tmp_path / "empty.js"))
     figure = plot.projection(EXAMPLE_DATA / "iris.csv", "Species")
     png, svg, pdf = paths = [tmp_path / f"figure.{kind}" for kind in ("png", "svg", "pdf")]
     plotly.io.write_images([figure] * 3, paths, format=["png", "svg", "pdf"])

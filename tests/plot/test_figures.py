@@ -1,6 +1,8 @@
+import html
 import json
 import re
 
+import numpy as np
 import pytest
 from plotly.graph_objects import Figure
 
@@ -8,6 +10,7 @@ import covey
 from covey import plot
 from covey.errors import CoveyError
 from covey.plot.theme import channels, cluster_color
+from tests.workflow.tables import mixed
 
 
 @pytest.mark.parametrize("name", plot.__all__)
@@ -47,8 +50,39 @@ def test_every_figure_draws_or_plainly_refuses_an_awkward_table(name, labels):
         (lambda t: plot.projection(t, outline="box"), "hull, ellipse, spanning"),
         (lambda t: plot.level_shares(t, columns=["Sepal.Width"]), "not a category"),
         (lambda t: plot.dendrogram(t, k=2, height=1), "one of them"),
+        (lambda t: plot.scatter(np.arange(10_001), np.arange(10_001) / 2), "too many to draw"),
+        (lambda t: plot.pairs(t, columns=[]), "columns is empty"),
+        (lambda t: plot.densities(t[["Species"]]), "needs a number column"),
+        (lambda t: plot.map_column(t.assign(k="a"), column="k"), "has no shade"),
+        (lambda t: plot.kmeans_steps(t[:3], k=4), "only 3 distinct rows"),
+        (lambda t: plot.index_by_k(covey.choose_k(t[:9], ks=1)), "undefined at every k"),
+        (lambda t: plot.scatter(t[["Species"]][:50]), "Name x and y"),
+        (lambda t: plot.projection(t[["Species"]][:50]), "nothing to project"),
+        (lambda t: plot.importance(t[["Species"]][:50], [0, 1] * 25), "nothing to compare"),
     ],
 )
 def test_bad_input_is_named(call, message, iris):
     with pytest.raises(CoveyError, match=message):
         call(iris)
+
+
+def drawn_texts(node):
+    """Yield a figure's strings, except its hover labels, where Plotly ignores inline TeX."""
+    if isinstance(node, dict):
+        node = [value for key, value in node.items() if not key.startswith("hover")]
+    if isinstance(node, str):
+        yield node
+    elif isinstance(node, list):
+        for value in node:
+            yield from drawn_texts(value)
+
+
+@pytest.mark.parametrize("form", ["${}$", "{} ($)"])
+def test_no_figure_draws_the_two_dollars_that_mathjax_would_typeset(form):
+    table = mixed()[0]
+    table[["id", "city"]] = table[["id", "city"]].map(form.format)
+    analysis = covey.analyze(table.rename(columns=form.format), k=range(2, 5))
+    figures = [json.loads(getattr(plot, name)(analysis).to_json()) for name in plot.__all__]
+    texts = set(drawn_texts(figures))
+    assert {form.format("x"), form.format("Huế")} <= set(map(html.unescape, texts))
+    assert [text for text in texts if text.count("$") > 1] == []

@@ -1,9 +1,12 @@
 import numpy as np
 import pandas as pd
+from sklearn.mixture import GaussianMixture
 
+import covey
 from covey import plot
 from covey.plot.theme import NO_CLUSTER, cluster_color
 from tests.reference import EXAMPLE_DATA
+from tests.workflow.tables import numbers
 
 
 def test_labels_follow_the_index_and_blanks_are_grey():
@@ -23,3 +26,16 @@ def test_remarks_that_repeat_do_not_name_rows():
     remarks = [f"The parcel number {j} came late, and its box was badly torn" for j in range(60)]
     table = pd.DataFrame({"remark": remarks + [None] * 5, "x": np.arange(65) ** 0.5})
     assert plot.scatter(table).data[0].text[0] == "row 0"
+
+
+def test_a_selection_a_mixture_or_other_labels_for_an_analysis_give_the_clusters():
+    table, groups = numbers()
+    selection = covey.choose_k(table, ks=3, n_references=0)
+    for arguments in [
+        (selection,),
+        (table, selection),
+        (table, GaussianMixture(3, random_state=0).fit(table)),
+        (covey.analyze(table, k=2), groups),
+    ]:
+        sizes = [len(trace.x) for trace in plot.scatter(*arguments).data if trace.showlegend]
+        assert sorted(sizes) == [30, 40, 50]

@@ -34,3 +34,9 @@ def test_a_few_rows_seen_often_are_a_cluster_each():
     selection = choose_k(np.repeat([[0, 0], [5, 1], [2, 9]], 50, axis=0))
     assert selection.best_k == 3
     assert selection.labels.columns.tolist() == [2, 3]
+
+
+def test_a_k_that_the_method_refuses_is_noted_and_the_others_are_tried(blobs, quick):
+    selection = quick(blobs()[0], covey.SelfOrganizingMap(shape=(2, 2)))
+    assert selection.best_k == 3
+    assert "failed at k=5, 6" in " ".join(selection.notes)

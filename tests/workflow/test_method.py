@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import covey
-from tests.workflow.tables import mixed, numbers
+from tests.workflow.tables import CENTERS, mixed, numbers
 
 
 def test_the_method_follows_the_columns_and_a_note_says_so():
@@ -47,3 +47,15 @@ def test_a_k_set_on_the_estimator_is_not_dropped_in_silence():
         found = covey.analyze(numbers()[0], method=method)
         assert found.k == 3
         assert any("despite n_clusters" in note for note in found.notes) is is_noted
+
+
+@pytest.mark.parametrize(
+    ("starts", "k", "message"),
+    [
+        (CENTERS[:3], 4, "init gives 3 centres"),
+        (CENTERS[:3, :2], 3, r"each clustered column: \['x'"),
+    ],
+)
+def test_starting_centres_that_do_not_suit_k_or_the_columns_are_refused(starts, k, message):
+    with pytest.raises(covey.CoveyError, match=message):
+        covey.analyze(numbers()[0], k=k, method=covey.KMeans(init=starts))

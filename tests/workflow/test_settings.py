@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from pandas.testing import assert_series_equal
 from sklearn.mixture import GaussianMixture
@@ -13,3 +14,8 @@ def test_the_code_given_to_reproduce_a_run_does_so(method):
     scope = {"table": table}
     exec(found.reproduce, scope)
     assert_series_equal(scope["analysis"].confidence, found.confidence)
+
+
+def test_weights_given_in_memory_are_named_in_the_code_and_not_spelled_out():
+    found = covey.analyze(mixed()[0], k=3, sample_weight=np.arange(120) % 3)
+    assert "sample_weight=weights" in found.reproduce

@@ -221,3 +221,13 @@ def test_column_weights_equal_rescaled_columns_and_survive_loading(linkage):
     model = Hierarchical(3, linkage=linkage, metric_params={"column_weights": [9, 1]}).fit(X)
     assert_allclose(model.linkage_matrix_, hierarchy.linkage(X * [3, 1], linkage))
     assert_array_equal(reloaded(model).predict(X), model.labels_)
+
+
+def test_a_loaded_model_says_why_it_cannot_be_cut():
+    with pytest.raises(CoveyError, match="holds no tree"):
+        reloaded(Hierarchical().fit(normal(20, 2))).cut(3)
+
+
+def test_the_same_tree_refuses_more_clusters_than_it_has_distinct_rows():
+    with pytest.raises(CoveyError, match="only 3 distinct rows"):
+        Hierarchical().fit([[0], [5], [9]] * 5).with_n_clusters(4)

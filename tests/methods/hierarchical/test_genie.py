@@ -37,3 +37,11 @@ def test_genie_follows_its_definition(threshold, metric, most_weight):
     for k in 2, 5, 40:
         ours, plain = model.cut(k), plain_genie(X, weights, threshold, k)
         assert_array_equal(ours[:, None] == ours, plain[:, None] == plain)
+
+
+def test_weights_that_are_shares_act_as_the_counts_behind_them():
+    rng = np.random.default_rng(4)
+    X, counts = rng.standard_t(3, size=(100, 2)), rng.integers(1, 6, size=100)
+    model = Hierarchical(5, linkage="genie", gini_threshold=0.3013)
+    ours, plain = model.fit(X, sample_weight=counts / 7).labels_, plain_genie(X, counts, 0.3013, 5)
+    assert_array_equal(ours[:, None] == ours, plain[:, None] == plain)

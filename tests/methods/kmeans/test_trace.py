@@ -2,7 +2,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from benchmarks.tables import overlapping
-from covey import KMeans
+from covey import CoveyError, KMeans
 from tests.reference import assert_matches, case_table, cases
 
 pytestmark = pytest.mark.kernels
@@ -24,3 +24,8 @@ def test_a_trace_from_a_random_start_ends_at_the_fit():
     assert len(model.trace_) == model.n_iter_ > 2
     assert_array_equal(model.trace_[-1].labels, model.labels_)
     assert_allclose(model.trace_[-1].new_centers, model.cluster_centers_)
+
+
+def test_only_lloyds_algorithm_can_be_traced():
+    with pytest.raises(CoveyError, match="Lloyd's algorithm, not 'hartigan'"):
+        KMeans(trace=True, algorithm="hartigan").fit([[0], [1]])

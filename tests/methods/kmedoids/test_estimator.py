@@ -159,3 +159,9 @@ def test_a_small_group_that_barely_earns_a_medoid_gets_one(seed):
     values = np.random.default_rng(0).normal(size=(5_010, 2))
     values[-10:] += 100
     assert KMedoids(2, random_state=seed).fit(values).sizes_.tolist() == [5_000, 10]
+
+
+@pytest.mark.parametrize("init", ["random", "build"])
+def test_a_search_that_is_cut_short_says_so(init):
+    model = KMedoids(8, init=init, n_init=1, max_iter=1, random_state=0)
+    assert not model.fit(overlapping(300, 2, 8)).converged_

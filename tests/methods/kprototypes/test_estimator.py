@@ -132,3 +132,15 @@ def test_thirty_rows_with_one_skewed_number_fill_every_cluster_at_every_k(metric
     table = mixed(30, 1, 2, 2).assign(**{"number 0": np.exp(np.arange(30) / 2)})
     for k in range(2, 13):
         assert len(set(KPrototypes(k, metric=metric, random_state=0).fit_predict(table))) == k
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"metric": "gower", "algorithm": "online"}, "Use algorithm='batch'"),
+        ({"gamma": [1, 2]}, "2 weights, but there are 3 columns"),
+    ],
+)
+def test_bad_options_are_refused(options, message):
+    with pytest.raises(CoveyError, match=message):
+        KPrototypes(**options).fit(mixed(30, 1, 2, 2))

@@ -1,6 +1,8 @@
 import numpy as np
 import pytest
+from numpy.testing import assert_allclose
 
+import covey
 from covey.compute.rows import LocalRows
 from covey.methods.som.grid import Grid
 from covey.methods.som.online import train_online
@@ -23,3 +25,11 @@ def test_online_training_matches_kohonen(case):
     assert_matches(
         np.sqrt(errors / rows.n_columns) / rows.n_rows, case["expected"]["changes"], case
     )
+
+
+def test_rows_are_drawn_in_proportion_to_their_weights():
+    X, weights = np.repeat([[0.0], [1], [50]], 500, axis=0), np.repeat([1, 3, 0], 500)
+    model = covey.SelfOrganizingMap(
+        shape=(1, 1), mode="online", learning_rate=0.002, random_state=0
+    )
+    assert_allclose(model.fit(X, sample_weight=weights).codebook_, 0.75, atol=0.05)

@@ -50,3 +50,19 @@ def test_a_local_cluster_admits_nobody_without_its_key():
         address = distributed.default_client().scheduler.address
         with pytest.raises(OSError, match=r"connect|TLS"):
             distributed.Client(address, security=True, timeout=1, set_as_default=False)
+
+
+def test_a_scheduler_with_no_workers_is_named(monkeypatch):
+    monkeypatch.setattr("covey.workflow.distributed.cluster._WORKER_SECONDS", 0.2)
+    local = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "scheduler_port": 0}
+    with (
+        distributed.LocalCluster(n_workers=0, **local) as empty,
+        pytest.raises(CoveyError, match="has no workers"),
+        connected(empty.scheduler_address, []),
+    ):
+        pass
+
+
+def test_workers_that_keep_dying_are_blamed_on_memory():
+    with pytest.raises(CoveyError, match="lack of memory"), connected(None, [], 1):
+        raise distributed.KilledWorker("task", None, 3)
