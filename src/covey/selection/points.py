@@ -20,6 +20,7 @@ _FARTHEST = 1e4  # In typical spreads. Squares of anything farther would swamp t
 _EMPHASIS = 3.0
 _DONORS = 400
 _NEAR = 0.03  # The share of the donors that count as similar to a row.
+_MOST_SERVED, _DONORS_IN_BELL = 2, 20
 _TIE_BREAK = 1e-9
 
 
@@ -77,9 +78,23 @@ def _fill_blanks(values: Floats, rng: np.random.Generator) -> Floats:
         # A donor's own blanks count at the median, or rows with little to compare would seem close.
         distances = ~blank[takers] @ (known[donors] ** 2).T - 2 * known[takers] @ known[donors].T
         distances += _TIE_BREAK * rng.random(distances.shape)
-        n_near = max(int(_NEAR * len(donors)), 1)
-        near = np.argpartition(distances, n_near - 1, axis=1)
-        chosen = near[np.arange(len(takers)), rng.integers(n_near, size=len(takers))]
-        filled[takers, j] = values[donors[chosen], j]
+        filled[takers, j] = _borrow(values[donors, j], distances, rng)
         filled[:, j] = spread_ties(filled[:, j], rng)
     return filled
+
+
+def _borrow(offered: Floats, distances: Floats, rng: np.random.Generator) -> Floats:
+    """Draw a value for each row of `distances` from one of the donors nearest to it.
+
+    A donor that served many rows would become a clump, as where only one group was asked the
+    question. Those rows draw from a bell fitted to their nearest donors instead.
+    """
+    n_near = max(int(_NEAR * len(offered)), 1)
+    near = np.argpartition(distances, n_near - 1, axis=1)
+    chosen = near[np.arange(len(near)), rng.integers(n_near, size=len(near))]
+    borrowed, is_crowded = offered[chosen], np.bincount(chosen)[chosen] > _MOST_SERVED
+    if is_crowded.any():
+        n_near = min(_DONORS_IN_BELL, len(offered))
+        some = offered[np.argpartition(distances[is_crowded], n_near - 1, axis=1)[:, :n_near]]
+        borrowed[is_crowded] = rng.normal(some.mean(axis=1), some.std(axis=1))
+    return borrowed
