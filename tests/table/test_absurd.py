@@ -110,11 +110,13 @@ def test_a_large_share_of_far_rows_is_a_population():
 @pytest.mark.parametrize("code", [-999.25, 32767, 365243])
 def test_one_far_value_that_many_rows_share_is_a_code(code):
     readings = np.random.default_rng(0).normal(20, 3, 800)
-    assert flagged({"x": np.r_[[code] * 200, readings]}) == list(range(200))
+    assert flagged({"x": np.r_[[code] * 100, readings]}) == list(range(100))
+    many = prepare(pd.DataFrame({"x": np.r_[[code] * 200, readings]}))
+    assert many.table["x"].isna().tolist() == [True] * 200 + [False] * 800
 
 
 def test_a_surveys_sevens_and_eights_are_codes():
-    assert flagged({"answer": [77, 88] * 20 + [1, 2, 3, 4, 5] * 20}) == list(range(40))
+    assert flagged({"answer": [77, 88] * 20 + [1, 2, 3, 4, 5] * 60}) == list(range(40))
 
 
 @pytest.mark.parametrize(("dearest", "n"), [(99, 200), (999, 200), (499, 10)])

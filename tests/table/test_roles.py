@@ -3,8 +3,9 @@ import pandas as pd
 import pytest
 
 from covey.errors import CoveyError
+from covey.table.conform import conform
 from covey.table.read import read_table
-from covey.table.roles import assign_roles, conform
+from covey.table.roles import assign_roles
 from tests.reference import data_path
 
 N = 120

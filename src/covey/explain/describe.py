@@ -13,8 +13,9 @@ from covey.explain.statistics import STATISTICS, summarize
 from covey.explain.summary import Summary
 from covey.explain.variables import Variable, as_variable, finite_numbers
 from covey.table.absurd import GAP, learn_bounds
+from covey.table.conform import conform
 from covey.table.read import as_source
-from covey.table.roles import Role, assign_roles, conform
+from covey.table.roles import Role, assign_roles
 from covey.table.wording import RowNamer, counted
 
 _CELLS_NAMED = 3

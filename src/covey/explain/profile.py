@@ -21,8 +21,9 @@ from covey.explain.summary import Summary
 from covey.explain.variables import as_dates, as_variable
 from covey.metrics.labels import align_labels
 from covey.metrics.sampling import sample_within
+from covey.table.conform import conform
 from covey.table.read import as_source
-from covey.table.roles import Role, assign_roles, conform
+from covey.table.roles import Role, assign_roles
 
 WHOLE_TABLE = "all"
 SEARCHED_ROWS = 5000

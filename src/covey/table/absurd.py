@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from covey.arrays import Bools, Floats
+from covey.table.codes import FEWEST_SHARING, are_codes, are_prices, without_codes
 from covey.table.columnwise import map_columns
 from covey.table.scaling import measure
 
@@ -26,28 +27,26 @@ SMALLEST_CLUSTER = 5
 _SMALL_TABLE = 30  # With fewer values, one alone may well stand for a whole group.
 _LONG_TAIL_GAP = 15.0
 _SHARED_GAP = 30.0
-_SAMPLED = 1000
 _VAST_GAP = 1000.0
 _TOGETHER = 5.0  # In standard deviations of the other rows.
 _ALIKE = 3.0  # A ratio of distances from the median.
 _FEW_ROWS = 10
 _UNLIKELY = 1e-3
-_NINES = np.array([10.0**digits - less for digits in range(2, 13) for less in (1, 2, 3)])
-_SURVEY_CODES = [-9, 77, 88, 777, 888, 7777, 8888]
-_INSTRUMENT_CODES = [-999.25, 32767, -32768, 65535, 2**31 - 1, -(2**31)]
-_CODES = np.concatenate(
-    [_NINES, -_NINES, _NINES[::3] + 0.9, -_NINES[::3] - 0.9, _SURVEY_CODES, _INSTRUMENT_CODES]
-)
+_MOST_LEFT_OUT, _MOST_LEFT_OUT_SHARE = 20, 0.15
 
 
 @dataclass(frozen=True)
 class Bounds:
-    """A column's sound values run from `low` to `high`. Past `floor` or `ceiling` is absurd."""
+    """A column's sound values run from `low` to `high`. Past `floor` or `ceiling` is absurd.
+
+    So are the usual codes for "missing", and the column's own `codes`.
+    """
 
     low: float
     high: float
     floor: float
     ceiling: float
+    codes: tuple[float, ...] = ()
 
     def holds(self, values: Floats) -> Bools:
         return (values >= self.low) & (values <= self.high)
@@ -56,8 +55,11 @@ class Bounds:
         absurd = (values < self.low) | (values > self.high)
         if len(outside := values[absurd]):
             beyond = (outside < self.floor) | (outside > self.ceiling)
-            absurd[absurd] = beyond | _are_codes(outside, self.low, self.high)
+            absurd[absurd] = beyond | self.are_codes(outside)
         return absurd
+
+    def are_codes(self, values: Floats) -> Bools:
+        return are_codes(values, self.low, self.high) | np.isin(values, self.codes)
 
 
 class Extent(NamedTuple):
@@ -73,6 +75,22 @@ def learn_bounds(columns: Sequence[Floats], gaps: Sequence[float]) -> list[Exten
     bulks = map_columns(lambda j: _bounds_alone(columns[j], gaps[j]), range(len(columns)), n_rows)
     widened = dict(_take_in_clusters(columns, bulks))
     return [Extent(widened.get(j, bulk), bulk) for j, bulk in enumerate(bulks)]
+
+
+def routine_codes(columns: Sequence[Floats], bounds: Sequence[Bounds]) -> list[tuple[float, ...]]:
+    """List each column's codes, if so many rows hold one that it is how the table writes a blank.
+
+    Leaving all those rows out would leave too few, and perhaps none of some group.
+    """
+    found, is_coded = [], np.zeros(len(columns[0]) if columns else 0, dtype=bool)
+    for values, own in zip(columns, bounds, strict=True):
+        rows = np.flatnonzero(own.flag(values))
+        absurd, which, counts = np.unique(values[rows], return_inverse=True, return_counts=True)
+        is_code = own.are_codes(absurd) | (counts >= FEWEST_SHARING)
+        is_coded[rows[is_code[which]]] = True
+        found.append(tuple(absurd[is_code].tolist()))
+    are_routine = is_coded.sum() > max(_MOST_LEFT_OUT, _MOST_LEFT_OUT_SHARE * len(is_coded))
+    return found if are_routine else [()] * len(found)
 
 
 def _take_in_clusters(
@@ -100,7 +118,7 @@ def _take_in_clusters(
 
 def _bounds_alone(values: Floats, gap: float) -> Bounds:
     ordered = np.sort(values)
-    ordered = _without_codes(ordered[: np.searchsorted(ordered, np.nan)])
+    ordered, codes = without_codes(ordered[: np.searchsorted(ordered, np.nan)])
     median = float(ordered[len(ordered) // 2])
     distances = np.sort(np.abs(ordered - median), kind="stable")  # Merges two sorted runs.
     # Where most rows share one value, the others set the scale.
@@ -108,10 +126,10 @@ def _bounds_alone(values: Floats, gap: float) -> Bounds:
     if len(distances) < SMALLEST_CLUSTER - 1:
         gap = _VAST_GAP
     if len(distances) < 2:
-        return Bounds(float(ordered[0]), float(ordered[-1]), -np.inf, np.inf)
+        return Bounds(float(ordered[0]), float(ordered[-1]), -np.inf, np.inf, codes)
     reach = _reach(distances, gap)
     sound = ordered[np.abs(ordered - median) <= reach]
-    return Bounds(float(sound[0]), float(sound[-1]), median - reach, median + reach)
+    return Bounds(float(sound[0]), float(sound[-1]), median - reach, median + reach, codes)
 
 
 def _reach(distances: Floats, gap: float) -> float:
@@ -134,31 +152,10 @@ def _reach(distances: Floats, gap: float) -> float:
     return float(inner[first]) * float(needed[first])
 
 
-def _without_codes(ordered: Floats) -> Floats:
-    starts, stops = (np.searchsorted(ordered, _CODES, side) for side in ("left", "right"))
-    if (starts == stops).all():
-        return ordered
-    suspect = np.zeros(len(ordered), dtype=bool)
-    for start, stop in zip(starts, stops, strict=True):
-        suspect[start:stop] = True
-    others = ordered[~suspect]
-    if not len(others) or _are_prices(others[:: max(1, len(others) // _SAMPLED)]):
-        return ordered
-    suspect[suspect] = _are_codes(ordered[suspect], float(others[0]), float(others[-1]))
-    return ordered[~suspect]
-
-
-def _are_codes(values: Floats, low: float, high: float) -> Bools:
-    """Flag codes that lie well outside the range, or below zero when nothing else does."""
-    margin = 2 * (high - low) or np.inf
-    apart = (values > high + margin) | (values < low - margin) | ((values <= -99) & (low >= 0))
-    return apart & np.isin(values, _CODES)
-
-
 def _far(values: Floats, bounds: Bounds) -> Bools:
     """Flag the absurd values that could yet prove to be a cluster."""
     far = (values < bounds.floor) | (values > bounds.ceiling)
-    far[far] = ~_are_codes(values[far], bounds.low, bounds.high)
+    far[far] = ~bounds.are_codes(values[far])
     return far
 
 
@@ -202,17 +199,11 @@ def _are_slips(far: Floats, sound: Floats, spread: float) -> bool:
     distinct = np.unique(far)
     is_code = 2 * len(distinct) < len(far) and (np.diff(distinct) > _TOGETHER * spread).all()
     lost_points = (far == np.rint(far)).all() and (sound != np.rint(sound)).mean() > 0.5
-    return bool((is_code or lost_points) and distinct.any() and not _are_prices(sound))
-
-
-def _are_prices(values: Floats) -> bool:
-    """Where prices such as 9, 19 and 49 are the rule, one of 99 or 499 is just a dearer plan."""
-    distinct = np.unique(values[values != 0])
-    return len(distinct) > 1 and bool((np.floor(distinct) % 10 == 9).mean() > 0.7)
+    return bool((is_code or lost_points) and distinct.any() and not are_prices(sound))
 
 
 def _widened(bounds: Bounds, members: Floats, median: float) -> Bounds:
     """Take in a cluster. A value is then absurd only beyond a gap from that."""
     low, high = min(bounds.low, float(members.min())), max(bounds.high, float(members.max()))
     floor, ceiling = (median + GAP * (end - median) for end in (low, high))
-    return Bounds(low, high, min(bounds.floor, floor), max(bounds.ceiling, ceiling))
+    return Bounds(low, high, min(bounds.floor, floor), max(bounds.ceiling, ceiling), bounds.codes)

@@ -122,7 +122,8 @@ class Encoder:
         if part.column.kind == "number":
             typed = as_numbers(cells, name_row, self.decimal)
             notes += typed.notes
-            return typed.values
+            values = typed.values
+            return np.where(np.isin(values, part.blanks), np.nan, values) if part.blanks else values
         codes, unseen = part.codes_of(cells)
         if unseen:
             note = (

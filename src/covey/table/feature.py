@@ -11,6 +11,7 @@ import pandas as pd
 
 from covey.arrays import Floats
 from covey.table.absurd import Bounds
+from covey.table.cells.markers import UNTICKED, is_no_answer
 from covey.table.cells.text import as_text, fold
 from covey.table.matrix import UNSEEN, Column
 from covey.table.saved import Saved
@@ -26,13 +27,17 @@ _SMALLEST = float(np.finfo(np.float64).smallest_subnormal)
 
 @dataclass(frozen=True)
 class Feature:
-    """A column with its transform, its scaling and, for numbers, its sound range."""
+    """A column with its transform, its scaling and, for numbers, its sound range.
+
+    `blanks` are the numbers that the table wrote for a blank.
+    """
 
     column: Column
     center: float = 0.0
     spread: float = 1.0
     transform: Transform = "none"
     bounds: Bounds | None = None
+    blanks: tuple[float, ...] = ()
 
     @property
     def name(self) -> Hashable:
@@ -50,9 +55,11 @@ class Feature:
         codes, found = cells.factorize()
         positions = [self._position(level) for level in found.tolist()]
         unseen = [as_text(level) for level, at in zip(found, positions, strict=True) if at is None]
-        # An unknown level has no place in an order, so there it counts as a blank.
-        unknown = UNSEEN if self.column.kind == "category" else np.nan
-        by_code = np.array([*(unknown if at is None else at for at in positions), np.nan])
+        unknown = UNSEEN
+        if self.column.kind == "ordered":  # An unknown level has no place in an order.
+            unknown, unseen = np.nan, [level for level in unseen if not is_no_answer(level)]
+        blank = self._exact.get(UNTICKED, np.nan)
+        by_code = np.array([*(unknown if at is None else at for at in positions), blank])
         return by_code[codes], unseen
 
     def transformed(self, values: Floats) -> Floats:
@@ -81,7 +88,7 @@ class Feature:
             return state
         # JSON has no infinity.
         ends = {end: np.clip(at, -_LARGEST, _LARGEST) for end, at in asdict(self.bounds).items()}
-        return {**state, "bounds": ends}
+        return {**state, "bounds": ends, "blanks": self.blanks}
 
     @classmethod
     def import_state(cls, column: Column, saved: Saved) -> "Feature":
@@ -97,8 +104,8 @@ class Feature:
         floor = ends.number("floor")
         low = ends.number("low", least=max(floor, _SMALLEST) if transform == "log" else floor)
         high = ends.number("high", least=low)
-        bounds = Bounds(low, high, floor, ends.number("ceiling", least=high))
-        return cls(column, center, spread, transform, bounds)
+        bounds = Bounds(low, high, floor, ends.number("ceiling", least=high), ends.numbers("codes"))
+        return cls(column, center, spread, transform, bounds, saved.numbers("blanks"))
 
     def _position(self, level: Any) -> int | None:
         if level in self._exact:

@@ -9,7 +9,7 @@ import pandas as pd
 
 from covey.arrays import Bools, Floats
 from covey.errors import CoveyError, check_choice
-from covey.table.absurd import GAP, SKEWED_GAP, Bounds, learn_bounds
+from covey.table.absurd import GAP, SKEWED_GAP, Bounds, learn_bounds, routine_codes
 from covey.table.cells.text import as_text
 from covey.table.choice import (
     choose_columns,
@@ -19,10 +19,11 @@ from covey.table.choice import (
     weights_by_column,
 )
 from covey.table.columnwise import map_columns
+from covey.table.conform import conform
 from covey.table.encoder import Encoder
 from covey.table.feature import Feature, Transform
 from covey.table.matrix import Column, Matrix
-from covey.table.roles import Role, assign_roles, conform
+from covey.table.roles import Role, assign_roles
 from covey.table.scaling import SCALINGS, deviation, measure
 from covey.table.wording import RowNamer, listed, name_by_index, with_identifier
 
@@ -91,6 +92,11 @@ def prepare(
 
     counted = _counted(table, weights)[names]
     parts, bulks = _learn_columns(counted, assigned, shares, logged)
+    if coded := {p.name: replace(assigned[p.name], blanks=p.blanks) for p in parts if p.blanks}:
+        table, code_notes = conform(table, coded)
+        assigned |= coded
+        cell_notes += code_notes
+        counted = _counted(table, weights)[names]
     scaled = _learn_scaling(parts, bulks, counted, scale, weights)
     notes += _far_cluster_notes(bulks, scale)
     encoder = Encoder(scaled, table.attrs.get("decimal"))
@@ -168,12 +174,15 @@ def _learn_columns(
     gaps = [SKEWED_GAP if name in logged else GAP for name in numbers]
     extents = dict(zip(numbers, learn_bounds(values, gaps), strict=True))
     bounds = {name: extent.sound for name, extent in extents.items()}
+    blanks = dict(zip(numbers, routine_codes(values, list(bounds.values())), strict=True))
 
     def learn(cells: pd.Series) -> Feature:
         name = cells.name
         column = replace(_learn_column(cells, roles[name]), weight=shares.get(name, 1.0))
         transform = _logarithm_for(name, bounds[name]) if name in logged else "none"
-        return Feature(column, transform=transform, bounds=bounds.get(name))
+        return Feature(
+            column, transform=transform, bounds=bounds.get(name), blanks=blanks.get(name, ())
+        )
 
     parts = map_columns(learn, (cells for _, cells in table.items()), len(table))
     return parts, {name: bulk for name, (sound, bulk) in extents.items() if bulk != sound}

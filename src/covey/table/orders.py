@@ -7,6 +7,15 @@ from typing import Any
 from covey.table.cells.text import as_text, fold, is_number
 
 _NEUTRAL = "neutral|neither|undecided"
+
+
+def _two_sided(high: str, *lows: str) -> str:
+    degrees = "slightly ", "somewhat ", "", "very ", "extremely "
+    below = ("|".join(degree + low for low in lows) for degree in reversed(degrees))
+    middles = (f"neither {low} nor {high}|neither {high} nor {low}" for low in lows)
+    return ", ".join([*below, "|".join([_NEUTRAL, *middles]), *(d + high for d in degrees)])
+
+
 _SCALES = (
     "none, very low, low, medium|moderate|mid|middle|normal|average, high, very high",
     "none, mild, moderate, severe, very severe",
@@ -18,9 +27,12 @@ _SCALES = (
     "beginner, intermediate, advanced, expert",
     f"strongly disagree, disagree, somewhat disagree, {_NEUTRAL}|neither agree nor disagree, "
     "somewhat agree, agree, strongly agree",
-    f"very dissatisfied|very unsatisfied, dissatisfied|unsatisfied, somewhat dissatisfied, "
-    f"{_NEUTRAL}, somewhat satisfied, satisfied, very satisfied",
-    f"very unlikely, unlikely, somewhat unlikely, {_NEUTRAL}, somewhat likely, likely, very likely",
+    _two_sided("satisfied", "dissatisfied", "unsatisfied"),
+    _two_sided("likely", "unlikely"),
+    _two_sided("important", "unimportant"),
+    _two_sided("easy", "difficult", "hard"),
+    "not at all important|not important, slightly important, somewhat important, "
+    "moderately important, important, very important, extremely important",
 )
 _RANKS = [
     {word: rank for rank, step in enumerate(scale.split(", ")) for word in step.split("|")}
@@ -33,6 +45,11 @@ _BAND = re.compile(
     rf"(?: ?(?:[-\u2013]|to) ?[$€£]?{_COUNT}k?| ?\+| or (?:more|older|over))?(?: years)?"
 )
 _LABELED_STEP = re.compile(r"\d+ ?[-=(\u2013] ?\D+")
+
+
+def familiar_order(levels: Sequence[Any]) -> list[Any] | None:
+    """Sort three or more levels, if they are steps of a scale or bands of a number."""
+    return (scale_order(levels) or band_order(levels)) if len(levels) > 2 else None
 
 
 def scale_order(levels: Sequence[Any]) -> list[Any] | None:

@@ -1,7 +1,7 @@
 """What each column is for, and why."""
 
 import re
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any, Literal, get_args
@@ -13,14 +13,14 @@ import pyarrow as pa
 from covey.arrays import Ints
 from covey.errors import CoveyError, check_choice
 from covey.table import identifiers, names
-from covey.table.cells.column import as_numbers
 from covey.table.cells.dates import DATE_OR_TIME, MONTH_OF_YEAR, STAMP
 from covey.table.cells.durations import are_in_words
+from covey.table.cells.markers import is_no_answer
 from covey.table.cells.text import as_text, fold, matches
 from covey.table.columnwise import map_columns
 from covey.table.frames import check_columns
-from covey.table.orders import MOST_STEPS, band_order, natural_order, scale_order
-from covey.table.wording import counted, listed, name_by_index
+from covey.table.orders import MOST_STEPS, familiar_order, natural_order
+from covey.table.wording import counted, listed
 
 RoleKind = Literal["number", "category", "ordered", "date", "identifier", "text", "constant"]
 FEATURE_KINDS = ("number", "category", "ordered")
@@ -28,10 +28,12 @@ FEATURE_KINDS = ("number", "category", "ordered")
 _SAMPLED = 1000
 _FEWEST_CODED = 10
 _FEWEST_FILLED = 0.05
+_FEWEST_OPTIONS, _MOST_TICKED = 3, 0.8
 # From about 1930 to 2060 in a spreadsheet's days, and from 1990 in Unix seconds or milliseconds.
 _SHEET_DAYS = ((11_000, 60_000),)
 _UNIX_TIMES = ((6e8, 3e9), (6e11, 3e12))
 _MOMENT = f"{DATE_OR_TIME}|{MONTH_OF_YEAR}|{STAMP}"
+_STEPS = "its levels are steps of a scale"
 _SENTENCE = r"^(?:\S+ ){4}"
 _AMOUNT = r"^\D{0,6}\d[\d.,' ]*[.,]\d\d\D{0,6}$"
 _CLUSTER_COLUMN = re.compile(r"cluster(_\d+)?")
@@ -40,17 +42,25 @@ _RESULT_COLUMN = re.compile(r"(cluster_)?(name|confidence|outlier|membership_\d+
 
 @dataclass(frozen=True)
 class Role:
-    """A column's kind and the reason for it. `levels` gives an ordered column's order."""
+    """A column's kind and the reason for it. `levels` gives an ordered column's order.
+
+    `blanks` are cells that count as blank. In a column of ticks, a blank is itself an answer.
+    """
 
     kind: RoleKind
     reason: str
     levels: tuple[Any, ...] = ()
     set_aside: bool = False
+    blanks: tuple[Any, ...] = ()
+    is_ticks: bool = False
 
     @property
     def is_feature(self) -> bool:
         """Whether the column is clustered unless the user says otherwise."""
         return self.kind in FEATURE_KINDS and not self.set_aside
+
+
+_TICKS = Role("category", "it is ticked or left blank", is_ticks=True)
 
 
 def assign_roles(
@@ -78,21 +88,18 @@ def assign_roles(
             return replace(role, reason=reason, set_aside=True)
         return role
 
-    assigned = map_columns(assign, (cells for _, cells in table.items()), len(table))
-    return dict(zip(table.columns, assigned, strict=True))
+    found = map_columns(assign, (cells for _, cells in table.items()), len(table))
+    assigned = dict(zip(table.columns, found, strict=True))
+    constants = [name for name in table if assigned[name].kind == "constant" and name not in roles]
+    return assigned | dict.fromkeys(_tick_boxes(table[constants]), _TICKS)
 
 
-def conform(table: pd.DataFrame, roles: Mapping[Hashable, Role]) -> tuple[pd.DataFrame, list[str]]:
-    """Turn text or dates that were given the role of a number into numbers, with notes."""
-    table, notes = table.copy(deep=False), []
-    for name, role in roles.items():
-        if role.kind == "number" and table[name].dtype.kind not in "iuf":
-            typed = as_numbers(table[name], name_by_index(table.index), table.attrs.get("decimal"))
-            if np.isnan(typed.values).all():
-                raise CoveyError(f"roles makes {name!r} a number, but it holds no numbers.")
-            table[name] = typed.values
-            notes += typed.notes
-    return table, notes
+def _tick_boxes(constants: pd.DataFrame) -> list[Hashable]:
+    """Find the options of a question: several columns of one value, each in rows of its own."""
+    filled = constants.notna()
+    ticks = filled.loc[:, filled.mean().between(_FEWEST_FILLED, _MOST_TICKED)]
+    n_patterns = len({np.packbits(cells).tobytes() for _, cells in ticks.items()})
+    return list(ticks.columns) if n_patterns >= _FEWEST_OPTIONS else []
 
 
 def _given_role(cells: pd.Series, role: Any) -> Role:
@@ -100,13 +107,17 @@ def _given_role(cells: pd.Series, role: Any) -> Role:
         order = set(map(fold, role))
         if len(order) < len(role):
             raise CoveyError(f"The order given for {cells.name!r} repeats a level: {role!r}.")
-        if absent := [level for level in _levels(cells) if fold(level) not in order]:
+        unlisted = [level for level in _levels(cells) if fold(level) not in order]
+        if absent := [level for level in unlisted if not is_no_answer(level)]:
             raise CoveyError(f"The order given for {cells.name!r} must also list {listed(absent)}.")
-        return _ordered(role, "as given")
+        return replace(_ordered(role, "as given"), blanks=tuple(unlisted))
     check_choice(f"roles[{cells.name!r}]", role, get_args(RoleKind))
     if role == "ordered":
-        return _ordered(_own_order(cells) or natural_order(_levels(cells)), "as given")
-    return Role(role, "as given")
+        own = _own_order(cells)
+        found = _with_order(own or _levels(cells), list if own else natural_order, "as given")
+        return found or _ordered((), "as given")
+    is_ticks = role == "category" and cells.hasnans and cells.nunique() == 1
+    return Role(role, "as given", is_ticks=is_ticks)
 
 
 def _levels(cells: pd.Series) -> list[Any]:
@@ -124,6 +135,13 @@ def _ordered(levels: Sequence[Any], why: str) -> Role:
     return Role("ordered", f"{why}, from lowest: {listed(levels, as_text)}", tuple(levels))
 
 
+def _with_order(levels: Sequence[Any], sort: Callable[[list[Any]], Any], why: str) -> Role | None:
+    """Order the levels that are answers: "Don't know" is no step above "Strongly agree"."""
+    declined = tuple(filter(is_no_answer, levels))
+    order = sort([level for level in levels if level not in declined])
+    return replace(_ordered(order, why), blanks=declined) if order else None
+
+
 def _infer(cells: pd.Series, is_first: bool, count_rows: identifiers.RowCounter) -> Role:
     if not cells.count():
         return Role("constant", "every cell is blank")
@@ -136,8 +154,8 @@ def _infer(cells: pd.Series, is_first: bool, count_rows: identifiers.RowCounter)
         counts = counts[counts > 0]
     if len(counts) == 1:
         return Role("constant", "it has one value")
-    if order := _own_order(cells):
-        return _ordered(order, "its type gives an order")
+    if role := _with_order(_own_order(cells) or [], list, "its type gives an order"):
+        return role
     return _infer_from_words(cells.name, counts, count_rows)
 
 
@@ -197,8 +215,8 @@ def _infer_from_words(name: Hashable, tally: pd.Series, count_rows: identifiers.
         return Role("date", "it holds dates or times")
     if are_in_words(levels):
         return Role("date", "it holds durations in words; written as 1:30:00 they are numbers")
-    if 2 < len(counts) <= MOST_STEPS and (order := scale_order(some) or band_order(some)):
-        return _ordered(order, "its levels are steps of a scale")
+    if len(counts) <= MOST_STEPS and (role := _with_order(some, familiar_order, _STEPS)):
+        return role
     is_varied = len(counts) > identifiers.MANY_LEVELS or len(counts) > counts.sum() / 2
     if is_varied and matches(levels, _SENTENCE).mean() > 0.5:
         return Role("text", "it holds sentences")

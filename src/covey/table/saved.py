@@ -59,6 +59,11 @@ class Saved:
     def number(self, key: str, least: float = -np.inf) -> float:
         return float(self.floats(key, (), least=least))
 
+    def numbers(self, key: str) -> tuple[float, ...]:
+        """Read a list of numbers that may be empty or absent."""
+        is_given = self.has(key) and self.value(key, list)
+        return tuple(self.floats(key, (None,)).tolist()) if is_given else ()
+
     def floats(
         self, key: str, shape: Shape, *, blanks: bool = False, least: float = -np.inf
     ) -> Floats:

@@ -1,5 +1,6 @@
 """The words and signs that people write for a missing value."""
 
+import re
 from collections.abc import Collection
 
 import pyarrow as pa
@@ -22,12 +23,20 @@ _AMONG_NUMBERS = [
 ]
 NO_ANSWER = (
     r"(?i)^(?:refus(?:ed|al)|declined|withheld|no (?:answer|response)|not (?:applicable|asked)|"
-    r"(?:don.?t|do not) know|prefer not.*|keine angabe|weiß nicht|ne sait pas)$"
+    r"(?:don.?t|do not) know|prefer not.*|not sure|unsure|no opinion|can.?t say|"
+    r"keine angabe|weiß nicht|ne sait pas)$"
 )
 """Matches what surveys record in place of an answer."""
 
+UNTICKED = "(unticked)"
+"""The level that a blank stands for in a column of ticks."""
+
 _REGION_CODE = "^([A-Z]{2}|EMEA|APAC|APJ|LATAM|MEA|ROW)$"
 _TWO_LETTER_WORDS = ("no", "ok", "si", "ja")
+
+
+def is_no_answer(level: object) -> bool:
+    return bool(re.match(NO_ANSWER, str(level)))
 
 
 def missing_among_numbers(text: Text) -> Bools:

@@ -1,7 +1,6 @@
 """Reads the formats that store a table with its names and types: Parquet, SPSS and Stata."""
 
 import io
-import re
 from json import JSONDecodeError
 from typing import Any
 
@@ -9,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 
 from covey.errors import CoveyError
-from covey.table.cells.markers import NO_ANSWER
+from covey.table.cells.markers import is_no_answer
 from covey.table.cells.numbers import whole_if_possible
 from covey.table.cells.text import as_text
 from covey.table.limits import COLUMNS, FILE_BYTES
@@ -77,13 +76,13 @@ def _labeled(codes: pd.Series, labels: dict[Any, str], measure: str | None) -> p
     """Replace codes with labels. A scale with labels at its ends only stays a number."""
     used = sorted(codes.dropna().unique())
     words = {code: labels.get(code) or as_text(code) for code in used}
-    declined = {code for code, word in words.items() if re.match(NO_ANSWER, word)}
+    declined = {code for code, word in words.items() if is_no_answer(word)}
     answers = set(used) - declined
     n_bare = len(answers - labels.keys())
     # SPSS calls any column of a few values nominal, unless it is told otherwise.
     if n_bare > (len(answers) / 2 if measure == "nominal" else 0):
         return codes.astype(object).replace({c: words[c] for c in declined}) if declined else codes
     cells = codes.map(words).astype("str")
-    if measure == "ordinal" and not declined:  # "Refused" is no step above "Strongly agree".
+    if measure == "ordinal":
         return cells.astype(pd.CategoricalDtype(list(dict.fromkeys(words.values())), ordered=True))
     return cells

@@ -11,7 +11,8 @@ from covey.arrays import Floats, Ints, sum_by
 from covey.explain.profile import WHOLE_TABLE, Profile
 from covey.explain.variables import as_variable
 from covey.table.choice import row_weights
-from covey.table.roles import Role, conform
+from covey.table.conform import conform
+from covey.table.roles import Role
 from covey.workflow.distributed.moments import Moments
 
 
