@@ -120,3 +120,24 @@ def test_a_sparse_last_record_is_no_footnote(text, read_text):
 )
 def test_a_footnote_under_full_names_is_no_name(end, read_text):
     assert len(read_text(people() + end)) == 12
+
+
+@pytest.mark.parametrize(
+    "end", [",36,7\n,7.9,1.3\n", "Mittelwert,36,7\nStabw,7.9,1.3\n"], ids=["bare", "German"]
+)
+def test_closing_statistics_are_left_out_together(end, read_text):
+    assert read_text(TABLE + end)["age"].tolist() == [31, 45, 28, 40]
+
+
+@pytest.mark.parametrize(
+    "labels", [("", "", ""), ("", "", "Total"), ("Nord Ergebnis", "Süd Ergebnis", "Gesamtergebnis")]
+)
+def test_subtotals_are_left_out_with_any_label_or_none(labels, read_text):
+    north, south = ("".join(f"{side}{n},{n},{10 * n}\n" for n in range(1, 6)) for side in "NS")
+    text = "name,a,b\n{}{},15,150\n{}{},15,150\n{},30,300\n"
+    table = read_text(text.format(north, labels[0], south, *labels[1:]))
+    assert table["a"].tolist() == [1, 2, 3, 4, 5] * 2
+
+
+def test_a_last_record_without_a_name_stays_though_one_number_is_the_mean(read_text):
+    assert len(read_text(TABLE + ",36,9.5\n")) == 5

@@ -14,6 +14,7 @@ from covey.table.formats.grid import Grid
 from covey.table.layout.block import Block, rows_to_study
 from covey.table.layout.footer import find_summaries
 from covey.table.layout.header import Top
+from covey.table.layout.heading import count_rows_beneath, read_names
 from covey.table.layout.neighbors import find_main_rows, find_side_columns
 from covey.table.wording import counted, distinct_names, listed, quoted
 
@@ -84,10 +85,10 @@ class _Cut:
                 f"Took the numbers in {self.grid.name_row(self.header_row)} for column names. "
                 "Set header to none if they are data."
             )
-        n_units = top.skip_units(first) - first
-        self.names = top.names_at(position, n_units)
+        n_beneath = count_rows_beneath(top, position)
+        self.names = read_names(top, position, n_beneath)
         self.body = self.body.iloc[1:]
-        self._leave_out(np.arange(n_units), "of units or descriptions", _IF_NAMES)
+        self._leave_out(np.arange(n_beneath), "of units or descriptions", _IF_NAMES)
         self._leave_out(self._repeated_headers(), "repeating the column names")
 
     def drop_summaries(self) -> None:

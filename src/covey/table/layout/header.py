@@ -1,4 +1,4 @@
-"""Finds the row of column names beneath any titles, and the units beneath that."""
+"""Finds the row of column names beneath any titles."""
 
 import re
 from collections import Counter
@@ -13,7 +13,6 @@ from covey.table.layout.block import Block
 from covey.table.names import is_familiar
 
 _MOST_TITLE_ROWS = 25
-_MOST_UNIT_ROWS = 3
 _FEWEST_RECORDS = 3
 _MANY_RECORDS = 10
 _UNIT = (
@@ -72,39 +71,24 @@ class Top:
             return top - 1, top  # Only the first column has no name.
         return None, top
 
-    def skip_units(self, first: int) -> int:
-        """Return the position of the first record, given that of the row after the header."""
-        last = min(first + _MOST_UNIT_ROWS, len(self.block) - 1)
-        end = next((i for i in range(first, last) if not self._is_units(i)), max(first, last))
-        return end + (end > first and self._names_index(end))
-
-    def names_at(self, i: int, n_units: int) -> list[str]:
-        """Read the names in row i, completing them from the rows above and below."""
-        block = self.block
-        names = list(block.text[i])
-        if i and not block.follows_gap(i) and self.n_filled[i - 1] > 1:
-            # A cell that is merged over two rows has its name in the upper one.
-            above = np.where(self.is_used, block.text[i - 1], "")
-            names = [name or upper for name, upper in zip(names, above, strict=True)]
-        if not n_units:
-            return names
-        if self._names_index(i + n_units):
-            names[0] = block.text[i + n_units, 0]
-        counts = Counter(names)
-        return [
-            f"{name} {lower}".strip() if name and counts[name] > 1 else name
-            for name, lower in zip(names, block.text[i + 1], strict=True)
-        ]
-
-    def _names_index(self, i: int) -> bool:
-        """Under two rows of names, pandas gives the name of its index a row to itself."""
-        is_filled = self.block.is_filled
-        is_alone = self.block.is_word[i, 0] and self.n_filled[i] == 1
-        return bool(is_alone and not is_filled[self.start : i, 0].any() and i < len(is_filled) - 1)
+    def is_units(self, i: int) -> bool:
+        """Spot units or descriptions: words above the columns of values."""
+        cells = self.block.text[i]
+        if not "".join(cells).strip("-=:") and set(cells) != {"-"}:
+            return True  # A rule, or dashes where there is no unit.
+        words = cells[self.block.is_word[i] & self.holds_values]
+        if not len(words) or self.block.recurring(i).any() or self.block.declines(i):
+            return False
+        if n_values := self.block.is_value[i].sum():  # A unit may be 1, or (1000).
+            return len(words) >= max(2, n_values) and self._looks_like_units(i)
+        is_alone = (
+            not self.block.is_word[i, ~self.holds_values].any() and not self.holds_values.all()
+        )
+        return is_alone or len(set(words)) > 1 or any(map(_may_be_unit, words))
 
     def _could_be_names(self, i: int) -> bool:
-        if self.block.recurring(i).any():
-            return False
+        if self.block.recurring(i).any() or self.block.first_cell(i).startswith('{"'):
+            return False  # Survey tools put a row of JSON beneath the names.
         if self.block.rows[i] in self.long_lines and self.block.is_value[i].any():
             return False  # A stray separator has pushed a record's words above the numbers.
         if not self.holds_values.any():
@@ -161,7 +145,7 @@ class Top:
     def _is_no_record(self, i: int) -> bool:
         """Spot words above numbers, or words found nowhere else above levels that all repeat."""
         if self.holds_values.any():
-            return self._is_units(i)
+            return self.is_units(i)
         below = self.block.text[i + 1 :]
         if len(below) < _MANY_RECORDS or (below == self.block.text[i]).any():
             return False
@@ -190,21 +174,6 @@ class Top:
         words = self.block.text[i, self.block.is_word[i]]
         n_units = sum(bool(_may_be_unit(word)) for word in words)
         return 2 * n_units > len(words)
-
-    def _is_units(self, i: int) -> bool:
-        """Spot units or descriptions: words above the columns of values."""
-        cells = self.block.text[i]
-        if not "".join(cells).strip("-=:") and set(cells) != {"-"}:
-            return True  # A rule, or dashes where there is no unit.
-        words = cells[self.block.is_word[i] & self.holds_values]
-        if not len(words) or self.block.recurring(i).any() or self.block.declines(i):
-            return False
-        if n_values := self.block.is_value[i].sum():  # A unit may be 1, or (1000).
-            return len(words) >= max(2, n_values) and self._looks_like_units(i)
-        is_alone = (
-            not self.block.is_word[i, ~self.holds_values].any() and not self.holds_values.all()
-        )
-        return is_alone or len(set(words)) > 1 or any(map(_may_be_unit, words))
 
 
 def _is_series(cells: Collection[str]) -> bool:

@@ -18,16 +18,19 @@ from covey.table.layout.block import Block
 _COLUMNS_SUMMED = 8
 _FEWEST_ROWS = 5
 _MANY_ROWS = 10
+_MOST_SUMMARIES = 1 / 3
 _TOTALS = (
     r"(?:grand |sub-? ?)?totals?|sum|(?:zwischen|gesamt)?summe|gesamt(?:ergebnis)?|insgesamt|"
-    r"totale|totaal|suma|soma|razem|jumlah|toplam|итого|всего|"
+    r"totale|totaal|suma|soma|razem|ogółem|jumlah|toplam|итого|всего|"
     r"합계|총계|소계|合计|合計|总计|tổng|tổng cộng"
 )
-_TOTAL = rf"(?i)^\s*(?:(?:{_TOTALS})(?:[ :(].*)?|.* (?:sub)?total)\s*$"
+_AFTER_A_NAME = "(?:sub)?total|ergebnis|summe|totaal|totale|suma|итог|요약|集計|汇总"
+_TOTAL = rf"(?i)^\s*(?:(?:{_TOTALS})(?:[ :(].*)?|.* (?:{_AFTER_A_NAME}))\s*$"
 _ONLY_TOTAL = re.compile(r"(grand |sub-? ?)?totals?:?", re.IGNORECASE)
 _STATISTIC = re.compile(
     r"(average|avg|mean|median|min|minimum|max|maximum|count|n|sd|se|sem|variance|overall|all|"
-    r"std|st(d|andard)?\.? ?(dev|deviation|error)|mittelwert|durchschnitt|moyenne|promedio)[.:]?",
+    r"std|st(d|andard)?\.? ?(dev|deviation|error)|mittelwert|durchschnitt|anzahl|stabw|"
+    r"standardabweichung|moyenne|médiane|écart[- ]type|promedio|m[eé]dia|mediana)[.:]?",
     re.IGNORECASE,
 )
 _DECIMALS = re.compile(r"[.,]\d\d?$|\.\d*$")
@@ -58,9 +61,10 @@ def find_totals(body: pd.DataFrame, tail: Block, holds_values: Bools) -> Ints:
     words = pd.Series(tail.text[has_one_word][tail.is_word[has_one_word]], dtype="str")
     labeled[len(body) - len(tail) + np.flatnonzero(has_one_word)] |= _say_total(words, False)
     closing = _closing_statistics(tail, labeled)
-    rows = np.flatnonzero(labeled | closing)
+    rows = suspects = np.flatnonzero(labeled | closing)
     if len(rows):
         rows = rows[_prove(body, rows, labeled[rows], closing[rows], holds_values, word_columns)]
+    rows = np.union1d(rows, _unlabeled(body, suspects, holds_values, word_columns))
     if len(rows):
         return rows
     ends = (0, len(body) - 1)
@@ -96,6 +100,24 @@ def _prove(
         proved |= closing & labeled & (2 * agree.above_all > agree.n_given)
     proved[closing] = proved[closing].any()
     return proved
+
+
+def _unlabeled(body: pd.DataFrame, labeled: Ints, holds_values: Bools, word_columns: Ints) -> Ints:
+    """Find subtotals and closing statistics by their lack of words, where the table ends in one."""
+    others = np.delete(np.arange(len(body)), labeled)
+    words = body.iloc[:, word_columns]
+    if not len(word_columns) or not len(others) or words.iloc[others[-1]].notna().any():
+        return others[:0]
+    rows = np.union1d(np.flatnonzero(words.isna().all(axis=1)), labeled)
+    if len(rows) > _MOST_SUMMARIES * len(body):
+        return others[:0]
+    agree = _add_up(body, rows, holds_values)
+    # With no label to go by, it takes every number of a row, and at least two in all.
+    is_sum = np.maximum(agree.with_subtotal, agree.with_total) == np.maximum(agree.n_given, 1)
+    is_mean = agree.with_mean == np.maximum(agree.n_given, 2)
+    is_closing = rows >= np.delete(np.arange(len(body)), rows)[-1]
+    is_sum &= agree.n_given[is_sum].sum() > 1 and is_sum.mean() >= 0.5
+    return rows[is_sum | (is_closing & is_mean[is_closing].any())]
 
 
 def _say_total(cells: pd.Series, holds_values: bool) -> Bools:

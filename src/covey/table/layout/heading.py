@@ -1,0 +1,99 @@
+"""Reads the columns' names where they take several rows, and finds where the records begin."""
+
+import re
+from collections import Counter
+
+import numpy as np
+
+from covey.table.layout.header import Top
+
+_MOST_ROWS_BENEATH = 3
+_PERIOD = re.compile(r"(19|20)\d\d(-\d\d){0,2}")
+
+
+def count_rows_beneath(top: Top, header: int) -> int:
+    """Count the rows of units, descriptions and further names between the header and the data."""
+    first = end = header + 1
+    last = min(first + _MOST_ROWS_BENEATH, len(top.block) - 1)
+    while end < last and (top.is_units(end) or _numbers_columns(top, end) or _divides(top, end)):
+        end += 1
+    has_two_rows = end > first or _has_row_above(top, header)
+    return end - first + (has_two_rows and _names_index(top, end))
+
+
+def read_names(top: Top, header: int, n_beneath: int) -> list[str]:
+    """Read the header's names, completing them from the rows above and below."""
+    text = top.block.text
+    names = list(text[header])
+    has_index = n_beneath and _names_index(top, header + n_beneath)
+    if _has_row_above(top, header):
+        above = np.where(top.is_used, text[header - 1], "").tolist()
+        if has_index or _repeat(names):
+            names = _in_groups(names, _spread_right(above))
+        # A cell that is merged over two rows has its name in the upper one.
+        names = [name or upper for name, upper in zip(names, above, strict=True)]
+    if not n_beneath:
+        return names
+    if _divides(top, header + 1):
+        names = _spread_right(names)
+    if has_index:
+        names[0] = text[header + n_beneath, 0]
+    counts = Counter(names)
+    return [
+        f"{name} {lower}".strip() if name and counts[name] > 1 else name
+        for name, lower in zip(names, text[header + 1], strict=True)
+    ]
+
+
+def _has_row_above(top: Top, header: int) -> bool:
+    return bool(header > 0 and not top.block.follows_gap(header) and top.n_filled[header - 1] > 1)
+
+
+def _numbers_columns(top: Top, i: int) -> bool:
+    """Spot the (1), (2), (3) of official tables. Without brackets, it could be a record."""
+    block = top.block
+    cells = block.text[i, block.is_filled[i]]
+    counts_up = all(cell.strip("()[]") == str(n) for n, cell in enumerate(cells, 1))
+    heads_words = (block.is_value[i] & block.is_word[i + 1 :].all(axis=0)).any()
+    return counts_up and len(cells) > 2 and bool(heads_words or not cells[0].isdecimal())
+
+
+def _divides(top: Top, i: int) -> bool:
+    """Spot a second row of names, such as years, beneath names that span several columns."""
+    block = top.block
+    is_spanned = top.is_used & ~block.is_filled[i - 1] & (block.is_filled[i - 1].cumsum() > 0)
+    if not is_spanned.any() or not block.is_filled[i, is_spanned].all():
+        return False
+    lacks_first = block.text[i, 0] in ("", block.text[i - 1, 0])  # A record would have its own.
+    are_names = all(map(_PERIOD.fullmatch, block.text[i, block.is_value[i]]))
+    return lacks_first and are_names and bool(block.is_filled[i + 1 :, 0].all())
+
+
+def _names_index(top: Top, i: int) -> bool:
+    """Under two rows of names, pandas gives the name of its index a row to itself."""
+    block = top.block
+    if i >= len(block) - 1 or not block.is_word[i, 0] or top.n_filled[i] > 1:
+        return False
+    return not block.is_filled[top.start : i, 0].any()
+
+
+def _spread_right(cells: list[str]) -> list[str]:
+    """Give each empty cell the text to its left, which was merged over it."""
+    spread = cells[:1]
+    for cell in cells[1:]:
+        spread.append(cell or spread[-1])
+    return spread
+
+
+def _repeat(names: list[str]) -> bool:
+    named = list(filter(None, names))
+    return len(set(named)) < len(named)
+
+
+def _in_groups(names: list[str], groups: list[str]) -> list[str]:
+    """Put its group before each name, if that leaves no two alike."""
+    longer = [
+        f"{group} {name}".strip() if name not in ("", group) else name
+        for group, name in zip(groups, names, strict=True)
+    ]
+    return names if _repeat(longer) else longer

@@ -1,0 +1,47 @@
+import pandas as pd
+import pytest
+
+from covey.table.read import read_table
+
+ROWS = "Ann,31,5.5,7,1.5\nBob,45,6.5,9,2.5\nCy,28,7.5,4,0.5\nDee,39,8.5,6,3.5\n"
+
+
+@pytest.mark.parametrize(
+    ("top", "names"),
+    [
+        ("who,2023,,2024,\n,n,pay,n,pay\n", "who,2023 n,2023 pay,2024 n,2024 pay"),
+        ("who,in,,out,\n,2023,2024,2023,2024\n", "who,in 2023,in 2024,out 2023,out 2024"),
+        ("who,a,b,c,d\n1,2,3,4,5\n", "who,a,b,c,d"),
+        ("who,a,b,c,d\n(1),(2),(3),(4),(5)\n", "who,a,b,c,d"),
+        (
+            "Id,Q1,Q2,Q3,Q4\nYour name,How old?,How tall?,How many?,How far?\n"
+            + ",".join(f'"{{""ImportId"":""QID{n}""}}"' for n in range(5))
+            + "\n",
+            "Id,Q1,Q2,Q3,Q4",
+        ),
+    ],
+)
+def test_a_heading_of_several_rows_gives_names_and_no_record(top, names, read_text):
+    table = read_text(top + ROWS)
+    assert list(table) == names.split(",")
+    assert table.iloc[:, 1].tolist() == [31, 45, 28, 39]
+
+
+def test_a_questions_options_are_named_beneath_it(read_text):
+    rows = "".join(f"{n},{30 + n},{'Mail' * (n % 2)},{'Web' * (n > 2)}\n" for n in range(1, 7))
+    table = read_text(f"id,Age,Uses,\n,Open answer,Mail,Web\n{rows}")
+    assert (list(table), len(table)) == (["id", "Age", "Uses Mail", "Uses Web"], 6)
+
+
+def test_a_record_of_one_two_three_stays(read_text):
+    assert read_text("a,b,c\n1,2,3\n4,5,6\n7,8,9\n")["a"].tolist() == [1, 4, 7]
+
+
+@pytest.mark.parametrize("statistics", [["mean", "max"], ["sum", "min"]])
+def test_a_workbook_of_pandas_aggregates_is_read_back(statistics, tmp_path):
+    orders = pd.DataFrame({"id": list("aabbccdd"), "age": range(8), "spend": range(20, 28)})
+    summary = orders.groupby("id").agg({"age": ["mean", "max"], "spend": statistics})
+    summary.to_excel(tmp_path / "summary.xlsx")
+    table = read_table(tmp_path / "summary.xlsx")
+    assert list(table) == ["id", *map(" ".join, summary.columns)]
+    assert table["id"].tolist() == list("abcd")
