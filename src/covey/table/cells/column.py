@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 
 from covey.arrays import Bools
 from covey.errors import CoveyError
+from covey.table.cells.censored import at_their_limits
 from covey.table.cells.dates import DATE, is_written_date, read_dates
 from covey.table.cells.durations import (
     DURATION,
@@ -195,7 +196,8 @@ def _as_durations(
 def _as_numbers(name: Any, spellings: Spellings, missing: Bools, reading: Reading) -> Typed | None:
     if not reading.is_number and are_in_words(spellings.text[:_SAMPLED]):
         return None  # As numbers, "45 min" would be kept and "1 h 30 min" lost.
-    expanded = with_multiples(spellings, is_expected=reading.is_number)
+    measured = at_their_limits(spellings)
+    expanded = with_multiples(measured, is_expected=reading.is_number)
     numbers = read_numbers(expanded, reading.decimal, insist=reading.insist_on_decimal)
     is_number = ~np.isnan(numbers.values)
     stray = ~is_number & ~missing
@@ -205,7 +207,9 @@ def _as_numbers(name: Any, spellings: Spellings, missing: Bools, reading: Readin
     if numbers.mark is None and numbers.doubtful.any():
         typed.doubtful = int(spellings.rows(numbers.doubtful)[0])
         typed.are_thousands = numbers.are_thousands
-    if expanded is not spellings:
+    if measured is not spellings:
+        typed.notes.append(f"In column {name!r}, a value such as <5 is read as its limit, 5.")
+    if expanded is not measured:
         typed.notes.append(f"In column {name!r}, k, M and B are thousands, millions and billions.")
     if numbers.unit == "%":
         typed.notes.append(f"Column {name!r} holds percentages, read as fractions: 12% is 0.12.")

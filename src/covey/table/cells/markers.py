@@ -20,7 +20,7 @@ _AMONG_NUMBERS = [
     spelling
     for word in ("none", "nil", "missing", "unknown", "not available", "n.d.", "nd", "k.a.", "*")
     for spelling in dict.fromkeys((word, word.capitalize(), word.upper()))
-]
+] + ["<LOD", "<LOQ", "< LOD", "< LOQ", "BDL", "BLQ"]
 NO_ANSWER = (
     r"(?i)^(?:refus(?:ed|al)|declined|withheld|no (?:answer|response)|not (?:applicable|asked)|"
     r"(?:don.?t|do not) know|prefer not.*|not sure|unsure|no opinion|can.?t say|"

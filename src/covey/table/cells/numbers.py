@@ -27,7 +27,8 @@ _LEADING_CURRENCY = (
     rf"(?:{CURRENCY}|[\\?]|(?:AED|CZK|HKD|HUF|MXN|MYR|NGN|NZD|RUB|SAR|SGD|THB|ZAR) )"
 )
 # Even with no space before them, these are units.
-_METRIC = "[km]?g|[kcm]?m|ml|m?s|sec|mins?|h|hrs?|lbs?|[KMG]B"
+_COUNTERS = "歳才岁歲人名回件個个点分세명회건개점"
+_METRIC = f"[km]?g|[kcm]?m|ml|m?s|sec|mins?|h|hrs?|lbs?|[KMG]B|[{_COUNTERS}]"
 _SPACED_UNIT = rf"(?:{LETTER}|µ)(?:{LETTER}|[/²³µ]){{0,7}}"
 _DIGITS = r"[.,]?\d(?:[\d.,' ]*\d)?\.?(?:[eE][-+]?\d+)?"
 _PARTS = (
@@ -49,8 +50,9 @@ STARTS_AS_NUMBER = rf"^{_SIGNS}(?:{_LEADING_CURRENCY}{_SIGNS})?[\d\x{{ff10}}-\x{
 _ACCOUNTING_ZERO = rf"^(?:{_LEADING_CURRENCY} ?-|- ?{CURRENCY})$"
 _RESPELLINGS = {
     r"(\d[.,])--?( |$)": r"\100\2",  # A dash for no cents, as in 12.- or 12,- €.
-    r"^(.*[.,]\d\d) ?(?:DR|Dr)\.?$": r"-\1",  # A bank's debits and credits.
-    r"([.,]\d\d) ?(?:CR|Cr)\.?$": r"\1",
+    r"^(.*[.,]\d\d?) ?(?:DR|Dr)\.?$": r"-\1",  # A bank's debits and credits.
+    r"([.,]\d\d?) ?(?:CR|Cr)\.?$": r"\1",
+    r"(\d%?) ?[*†‡]+$": r"\1",  # A footnote's mark.
 }
 _FEWEST_HUNDREDS = 3
 _IP_ADDRESS = r"^\d{1,3}(?:\.(?:1\d\d|2[0-5]\d)){3}$"  # The only ones that could pass for numbers.
@@ -181,7 +183,7 @@ def _split(text: Text) -> tuple[Text, Bools, Text]:
         return pc.ascii_ltrim(text, "-"), negative, pa.nulls(len(text), text.type)
     text = rewrite(text, matches(text, _HAS_LOOKALIKE), lambda cell: cell.translate(_LOOKALIKES))
     text = rewrite(text, matches(text, _ACCOUNTING_ZERO), lambda cell: cell.replace("-", "0"))
-    if matches(text, r"[.,]-|[DC][Rr]").any():
+    if matches(text, r"[.,]-|[DC][Rr]|[*†‡]$").any():
         for pattern, plain in _RESPELLINGS.items():
             text = pc.replace_substring_regex(text, pattern, plain)
     opening, before, sign, digits, after, closing = pc.extract_regex(text, _PARTS).flatten()
