@@ -163,3 +163,12 @@ def test_complex_numbers_are_named_and_not_cut_to_their_real_part():
     encoded = encode(encoder, pd.DataFrame({"x": [2 + 1j]}))
     assert np.isnan(encoded.matrix.values).all()
     assert "(2+1j)" in " ".join(encoded.notes)
+
+
+def test_a_column_in_a_smaller_unit_is_named_though_no_value_is_absurd():
+    margins = pd.DataFrame({"margin": np.linspace(20, 70, 40)})
+    encoder = prepare(margins).encoder
+    [note] = encoder.encode(margins / 100).notes
+    assert isinstance(note, Alert)
+    assert "'margin' lie outside the range that the model was fitted on, 20 to 70" in note
+    assert encoder.encode(margins + 5).notes == []

@@ -22,7 +22,8 @@ from covey.table.wording import Alert, RowNamer, counted, listed, name_by_index,
 
 _BLOCK_CELLS = 1 << 18
 _FEWEST_BLOCK_ROWS = 1024
-_MANY_ROWS = 20  # From here on, a column that is all blank or mostly absurd is no accident.
+_SAMPLED = 1000
+_MANY_ROWS = 20  # From here on, a column that is all blank or out of range is no accident.
 
 
 class Encoded(NamedTuple):
@@ -71,6 +72,7 @@ class Encoder:
         absurd: list[tuple[int, Ints, Floats]] = []
         for j, (part, name) in enumerate(zip(self.parts, self._find(table.columns), strict=True)):
             values = self._read(part, table[name], name_row, notes)
+            notes += _range_notes(part, values)
             if part.bounds and len(rows := np.flatnonzero(part.bounds.flag(values))):
                 notes.append(_absurd_note(part, values, rows, name_row))
                 absurd.append((j, rows, np.clip(values[rows], part.bounds.low, part.bounds.high)))
@@ -165,13 +167,23 @@ def _likeliest_first(names: Iterable[Hashable], wanted: Hashable) -> list[Hashab
 
 def _absurd_note(part: Feature, values: Floats, rows: Ints, name_row: RowNamer) -> Alert:
     cells = listed(rows, lambda row: f"{values[row]:.15g} in {name_row(row)}")
-    are_most = len(values) >= _MANY_ROWS and 2 * len(rows) > len(values)
     return Alert(
         f"Column {part.name!r} has {counted(len(rows), 'value')} far from the usual ones: {cells}. "
         "Such rows are flagged as outliers: they get a cluster, but have no say in where it lies."
-        + " Check the column's units."
-        * are_most
     )
+
+
+def _range_notes(part: Feature, values: Floats) -> list[str]:
+    """Spot a column in another unit, such as fractions for percentages."""
+    some = values[:: max(1, len(values) // _SAMPLED)]
+    some = some[~np.isnan(some)]
+    if part.bounds is None or len(some) < _MANY_ROWS or part.bounds.holds(some).mean() >= 0.5:
+        return []
+    note = (
+        f"Most values of {part.name!r} lie outside the range that the model was fitted on, "
+        f"{part.bounds.low:g} to {part.bounds.high:g}. Check the column's units."
+    )
+    return [Alert(note)]
 
 
 def _blank_notes(
