@@ -8,14 +8,11 @@ import pytest
 
 import covey
 from covey.workflow.analysis import Analysis
+from tests.folders import contents
 from tests.reference import EXAMPLE_DATA, shared_path
 from tests.workflow.tables import mixed
 
 FOLDER = Path("table-clusters")
-
-
-def contents(folder):
-    return {path.name: path.read_bytes() for path in folder.iterdir()}
 
 
 def test_it_writes_three_files_with_results_on_stdout_and_notes_on_stderr(covey_command):

@@ -13,6 +13,7 @@ from sklearn.metrics import adjusted_rand_score
 import covey
 from covey.workflow.distributed import cluster as clusters
 from covey.workflow.distributed import sample as sampling
+from tests.folders import contents
 from tests.workflow.tables import SORTED_GROUPS, write_parts
 
 
@@ -80,7 +81,7 @@ def test_ten_far_rows_survive_the_sample(covey_command, table):
 
 def test_earlier_results_and_the_input_are_safe(covey_command, table):
     covey_command("analyze", "parts", "-k", "2")
-    before = {file: file.read_bytes() for file in Path().rglob("*") if file.is_file()}
+    before = contents(Path())
     model = "parts-clusters/model.json"
     for arguments, message in [
         (("analyze", "parts"), "--overwrite"),
@@ -91,7 +92,7 @@ def test_earlier_results_and_the_input_are_safe(covey_command, table):
         result = covey_command(*arguments)
         assert result.status == 2
         assert message in result.err
-    assert {file: file.read_bytes() for file in Path().rglob("*") if file.is_file()} == before
+    assert contents(Path()) == before
 
 
 @pytest.mark.parametrize(

@@ -1,24 +1,17 @@
-import json
-
 import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_array_equal
 
 from covey.table.codes import without_codes
-from covey.table.encoder import Encoder
 from covey.table.features import prepare
-from covey.table.saved import Saved
+from tests.saving import reloaded
 
 SCORES = [1, 2, 3, 4, 5] * 20
 
 
 def small_codes(values):
     return without_codes(np.sort(np.array(values, dtype=float)))[1]
-
-
-def reloaded(encoder):
-    return Encoder.import_state(Saved(json.loads(json.dumps(encoder.export_state()))))
 
 
 @pytest.mark.parametrize("codes", [(-1,), (-7,), (-8, -7), (-3, -2, -1), (9,), (7, 8, 9)])

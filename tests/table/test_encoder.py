@@ -13,6 +13,7 @@ from covey.table.read import as_source
 from covey.table.saved import Saved
 from covey.table.wording import Alert
 from covey.table.write import write_labeled
+from tests.saving import reloaded
 
 HEADER = "id;branch;land;flag;member;risk;spend;rate"
 ROWS = [
@@ -119,7 +120,7 @@ def test_cells_read_again_for_a_saved_model_give_the_same_matrix(cells, role):
     prepared = prepare(
         as_source(frame).table, roles={"x": role}, log="x" if "1.5" in cells else None
     )
-    encoder = Encoder.import_state(Saved(prepared.encoder.export_state()))
+    encoder = reloaded(prepared.encoder)
     assert_array_equal(encode(encoder, frame).matrix.values, prepared.matrix.values)
 
 

@@ -7,6 +7,7 @@ import pytest
 
 from covey.errors import CoveyError
 from covey.table.files import replacing
+from tests.folders import contents
 
 
 @pytest.fixture
@@ -17,12 +18,8 @@ def paths(tmp_path):
     return [tmp_path / name for name in ("a.csv", "b.html", "c.json")]
 
 
-EARLIER = {"a.csv": "earlier", "c.json": "earlier"}
-NEW = dict.fromkeys(["a.csv", "b.html", "c.json"], "new")
-
-
-def contents(paths):
-    return {path.name: path.read_text() for path in paths[0].parent.iterdir()}
+EARLIER = {"a.csv": b"earlier", "c.json": b"earlier"}
+NEW = dict.fromkeys(["a.csv", "b.html", "c.json"], b"new")
 
 
 def write_all(paths, failure=None):
@@ -37,7 +34,7 @@ def test_all_files_arrive_and_keep_their_permissions(paths):
     paths[0].chmod(0o600)
     mode = paths[0].stat().st_mode
     write_all(paths)
-    assert (contents(paths), paths[0].stat().st_mode) == (NEW, mode)
+    assert (contents(paths[0].parent), paths[0].stat().st_mode) == (NEW, mode)
 
 
 @pytest.mark.parametrize(
@@ -50,7 +47,7 @@ def test_all_files_arrive_and_keep_their_permissions(paths):
 def test_a_full_disk_or_ctrl_c_leaves_earlier_results(paths, failure, raised):
     with pytest.raises(raised):
         write_all(paths, failure)
-    assert contents(paths) == EARLIER
+    assert contents(paths[0].parent) == EARLIER
 
 
 def test_a_read_only_folder_leaves_earlier_results(paths, monkeypatch):
@@ -60,7 +57,7 @@ def test_a_read_only_folder_leaves_earlier_results(paths, monkeypatch):
     monkeypatch.setattr(os, "open", refuse)
     with pytest.raises(CoveyError, match=r"a\.csv.*Read-only"):
         write_all(paths)
-    assert contents(paths) == EARLIER
+    assert contents(paths[0].parent) == EARLIER
 
 
 def test_a_file_that_is_open_elsewhere_undoes_the_other_moves(paths, monkeypatch):
@@ -74,9 +71,10 @@ def test_a_file_that_is_open_elsewhere_undoes_the_other_moves(paths, monkeypatch
     monkeypatch.setattr(Path, "replace", locked)
     with pytest.raises(CoveyError, match="In use"):
         write_all(paths)
-    assert contents(paths) == EARLIER
+    assert contents(paths[0].parent) == EARLIER
 
 
+@pytest.mark.usefixtures("_ctrl_c")
 def test_ctrl_c_between_moves_waits_for_the_last(paths, monkeypatch):
     replace = Path.replace
 
@@ -85,13 +83,9 @@ def test_ctrl_c_between_moves_waits_for_the_last(paths, monkeypatch):
         return replace(draft, target)
 
     monkeypatch.setattr(Path, "replace", interrupted)
-    earlier = signal.signal(signal.SIGINT, signal.default_int_handler)
-    try:
-        with pytest.raises(KeyboardInterrupt):
-            write_all(paths)
-    finally:
-        signal.signal(signal.SIGINT, earlier)
-    assert contents(paths) == NEW
+    with pytest.raises(KeyboardInterrupt):
+        write_all(paths)
+    assert contents(paths[0].parent) == NEW
 
 
 def test_a_folder_is_not_replaced(tmp_path):

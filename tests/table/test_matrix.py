@@ -7,7 +7,8 @@ from numpy.testing import assert_array_equal
 
 from covey import CoveyError
 from covey.table.matrix import MOST_INDICATORS, UNSEEN, Matrix, as_matrix
-from covey.table.saved import Saved, to_json
+from covey.table.saved import Saved
+from tests.saving import through_json
 
 TABLE = pd.DataFrame(
     {
@@ -47,7 +48,7 @@ def test_only_the_commonest_levels_get_indicators():
 
 def test_columns_survive_json_and_damage_is_named():
     columns = as_matrix(TABLE).columns
-    content = json.loads(json.dumps(to_json({"columns": columns})))
+    content = through_json({"columns": columns})
     assert Saved(content).columns("columns") == columns
     content["columns"][0]["common"] = [7]
     with pytest.raises(

@@ -14,7 +14,7 @@ VALUES = np.random.default_rng(0).lognormal(size=(25, 3))
 
 
 @parametrize_with_checks([Scaler(), Scaler("robust")])
-def test_scikit_learns_contract(estimator, check):
+def test_scikit_learns_contract_holds(estimator, check):
     check(estimator)
 
 

@@ -56,7 +56,7 @@ def clock(seconds):
 MARATHON = [8000 + 37 * i * i for i in range(20)]
 
 
-def test_a_race_s_results_are_durations():
+def test_a_races_results_are_durations():
     assert typed("finish time", clock(MARATHON))["finish time"].tolist() == MARATHON
 
 
@@ -69,5 +69,5 @@ def test_a_race_s_results_are_durations():
         ("time", range(7201, 7800, 10)),
     ],
 )
-def test_a_clock_s_times_are_no_results(name, seconds):
+def test_a_clocks_times_are_no_results(name, seconds):
     assert assign_roles(typed(name, clock(seconds)))[name].kind == "date"

@@ -1,6 +1,10 @@
+import gzip
+
 import pytest
 
 from covey.errors import CoveyError
+from covey.table.formats import content
+from covey.table.limits import FILE_BYTES
 
 
 @pytest.mark.parametrize(
@@ -13,3 +17,10 @@ def test_markup_saved_as_a_table_is_named(read_text, text):
 
 def test_names_in_angle_brackets_are_no_markup(read_text):
     assert list(read_text("<OPEN>,<CLOSE>\n1,2\n3,4\n")) == ["<OPEN>", "<CLOSE>"]
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+def test_too_many_bytes_are_refused_packed_or_not(pack, read_text, monkeypatch):
+    monkeypatch.setattr(content, "FILE_BYTES", FILE_BYTES._replace(most=1000))
+    with pytest.raises(CoveyError, match="limit of 1,000 bytes"):
+        read_text(pack(b"1,2\n" * 1000))

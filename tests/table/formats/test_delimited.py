@@ -1,10 +1,7 @@
-import gzip
-
 import pytest
 
 from covey.errors import CoveyError
-from covey.table.formats import content
-from covey.table.limits import CELL_BYTES, COLUMNS, FILE_BYTES
+from covey.table.limits import CELL_BYTES, COLUMNS
 from covey.table.read import read_table
 
 
@@ -33,8 +30,9 @@ def test_an_enormous_cell_is_refused(n_above, read_text):
         read_text("a,b\n" + "1,x\n" * n_above + "2," + "y" * (CELL_BYTES.most + 1), sep=",")
 
 
-@pytest.mark.parametrize("pack", [bytes, gzip.compress])
-def test_too_many_bytes_are_refused_packed_or_not(pack, read_text, monkeypatch):
-    monkeypatch.setattr(content, "FILE_BYTES", FILE_BYTES._replace(most=1000))
-    with pytest.raises(CoveyError, match="limit of 1,000 bytes"):
-        read_text(pack(b"1,2\n" * 1000))
+def test_one_column_of_decimal_commas_is_not_silently_split(read_text):
+    text = "x\n" + "".join(f"{i},{i}5\n" for i in range(30))
+    with pytest.raises(CoveyError, match="could separate cells or mark decimals"):
+        read_text(text)
+    assert read_text(text, sep=";")["x"][1] == 1.15
+    assert read_text(text, sep=",").shape == (30, 2)

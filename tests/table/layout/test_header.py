@@ -126,14 +126,6 @@ def test_a_short_line_keeps_its_place_and_is_reported(read_text):
     assert "line 6" in table.attrs["notes"][0]
 
 
-def test_one_column_of_decimal_commas_is_not_silently_split(read_text):
-    text = "x\n" + "".join(f"{i},{i}5\n" for i in range(30))
-    with pytest.raises(CoveyError, match="could separate cells or mark decimals"):
-        read_text(text)
-    assert read_text(text, sep=";")["x"][1] == 1.15
-    assert read_text(text, sep=",").shape == (30, 2)
-
-
 def test_a_first_record_with_a_stray_word_is_no_header(read_text):
     table = read_text("Full name,Annual spend\nAl,lots\nBo,5\nCy,7\nDi,6\nEd,9\n")
     assert (list(table), len(table)) == (["Full name", "Annual spend"], 5)
