@@ -91,3 +91,10 @@ def test_ctrl_c_between_moves_waits_for_the_last(paths, monkeypatch):
 def test_a_folder_is_not_replaced(tmp_path):
     with pytest.raises(CoveyError, match="folder"):
         write_all([tmp_path])
+
+
+def test_a_read_only_file_is_not_replaced(paths, monkeypatch):
+    monkeypatch.setattr(os, "access", lambda path, mode: path.name != "c.json")
+    with pytest.raises(CoveyError, match=r"c\.json is read-only"):
+        write_all(paths)
+    assert contents(paths[0].parent) == EARLIER

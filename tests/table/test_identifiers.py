@@ -73,3 +73,17 @@ def test_numberings_in_other_words_are_identifiers(name):
 
 def test_amounts_in_an_unknown_currency_are_not_called_identifiers():
     assert "unknown signs" in role_of("q", [f"S/ {i}.50" for i in range(N)]).reason
+
+
+@pytest.mark.parametrize(
+    ("name", "cells", "reason"),
+    [
+        ("q", 10**11 + 7 * np.arange(N) ** 4, "long codes of one length"),
+        ("q", [f"Ann{i % 70}" for i in range(N)], "most rows have a value of their own"),
+        ("customer name", [f"Ann{i % 59}" for i in range(N)], "many different names"),
+    ],
+)
+def test_an_identifier_known_by_its_cells_says_how(name, cells, reason):
+    role = role_of(name, cells, first=False)
+    assert role.kind == "identifier"
+    assert reason in role.reason

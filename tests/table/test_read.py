@@ -121,3 +121,15 @@ def test_rows_of_a_file_have_the_numbers_that_an_editor_shows(file_of):
     source = as_source(file_of('Title\n\nMember No,remark\n11,"a\nb"\n12,c\n14,d\n'))
     assert (source.row_numbers.name, source.row_numbers.tolist()) == ("line", [4, 6, 7])
     assert source.name_row(1) == "line 6 (Member No 12)"
+
+
+def test_a_table_in_memory_is_refused_as_a_path():
+    with pytest.raises(CoveyError, match="path of a file, but got DataFrame"):
+        read_table(pd.DataFrame({"x": [1]}))
+
+
+def test_a_frames_names_are_joined_across_levels_and_made_distinct():
+    names = pd.MultiIndex.from_tuples([("age", "min"), ("age", "min"), ("pay", "")])
+    source = as_source(pd.DataFrame([[1, 2, 3]], columns=names))
+    assert list(source.table) == ["age min", "age min_2", "pay"]
+    assert "repeated: 'age min_2'" in source.notes[0]

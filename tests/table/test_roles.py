@@ -59,6 +59,8 @@ def test_each_kind_is_recognised(name, cells, kind):
 
 def test_an_almost_empty_column_is_set_aside():
     assert not role_of("remark", ["check", "odd", *[None] * (N - 2)]).is_feature
+    sparse = role_of("x", [1.5, 7.25, *[np.nan] * (N - 2)])
+    assert (sparse.is_feature, sparse.reason) == (False, "it is blank in all but 2 rows")
 
 
 def test_earlier_results_are_set_aside_but_a_users_own_confidence_is_not():
@@ -104,3 +106,9 @@ def test_codes_and_dates_can_be_made_numbers():
 def test_a_time_stamp_in_any_style_is_a_date(style):
     moments = pd.date_range("2024-01-01", periods=4).repeat(5)
     assert role_of("q", moments.strftime(style)).kind == "date"
+
+
+def test_dates_of_doubtful_order_cannot_be_made_numbers():
+    table = pd.DataFrame({"day": ["01/02/2024", "03/04/2024"]})
+    with pytest.raises(CoveyError, match="dayfirst"):
+        conform(table, assign_roles(table, {"day": "number"}))

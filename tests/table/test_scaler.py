@@ -50,3 +50,19 @@ def test_robust_scaling_survives_a_column_that_is_mostly_one_value():
 def test_infinity_is_refused():
     with pytest.raises(CoveyError, match="'x' holds infinity"):
         Scaler().fit(pd.DataFrame({"x": [1, np.inf]}))
+
+
+def test_without_the_mean_columns_are_only_divided():
+    assert_allclose(
+        Scaler(with_mean=False).fit_transform(VALUES), VALUES / VALUES.std(axis=0, ddof=1)
+    )
+
+
+@pytest.mark.parametrize("weights", [np.full(25, 1 / 25), 0.04], ids=["each", "one for all"])
+def test_equal_shares_as_weights_change_nothing(weights):
+    assert_allclose(Scaler().fit(VALUES, sample_weight=weights).scale_, VALUES.std(axis=0, ddof=1))
+
+
+def test_centres_of_another_width_cannot_be_inverted():
+    with pytest.raises(CoveyError, match="2 columns, not the 3 fitted"):
+        Scaler().fit(VALUES).inverse_transform(VALUES[:, :2])

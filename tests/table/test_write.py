@@ -152,3 +152,11 @@ def test_a_full_disk_leaves_the_earlier_table(suffix, tmp_path):
         finally:
             resource.setrlimit(resource.RLIMIT_FSIZE, limits)
     assert (list(tmp_path.iterdir()), path.read_text()) == ([path], "earlier")
+
+
+def test_parquet_keeps_whole_numbers_beyond_64_bits_as_text(tmp_path):
+    source = as_source(pd.DataFrame({"n": [10**30 + 1, 5]}))
+    assert pd.read_parquet(write(source, tmp_path / "out.parquet"))["n"].tolist() == [
+        str(10**30 + 1),
+        "5",
+    ]

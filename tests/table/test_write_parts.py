@@ -1,3 +1,6 @@
+import errno
+from pathlib import Path
+
 import pyarrow as pa
 import pytest
 from pyarrow import parquet
@@ -42,3 +45,19 @@ def test_parts_agree_on_columns_and_types_that_hold_every_cell(tmp_path):
         recast(schema, part_path(tmp_path, number))
     expected = {"x": [1, 0.5], "y": ["2", "b"], "old": [3, None], "new": [None, 4]}
     assert parquet.read_table(tmp_path).to_pydict() == expected
+
+
+def test_a_failure_to_move_the_new_folder_in_puts_the_earlier_one_back(tmp_path, monkeypatch):
+    folder, replace = tmp_path / "labeled.parquet", Path.replace
+    write(folder, "first")
+
+    def refuse_the_draft(source, target):
+        if source.name == "draft":
+            raise OSError(errno.EIO, "Input/output error")
+        return replace(source, target)
+
+    monkeypatch.setattr(Path, "replace", refuse_the_draft)
+    with pytest.raises(CoveyError, match="Earlier files are unchanged"):
+        write(folder, "second")
+    assert list(tmp_path.iterdir()) == [folder]
+    assert part_path(folder, 0).read_text() == "first"

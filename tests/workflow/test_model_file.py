@@ -129,3 +129,11 @@ def test_nonsense_anywhere_is_refused_or_harmless(method, tmp_path):
             except covey.CoveyError:
                 n_refused += 1
     assert n_refused > 100
+
+
+def test_clusters_renamed_alike_are_not_saved(tmp_path):
+    model = covey.load(SAVED / "kmeans.json")
+    model.names[0] = model.names[1]
+    with pytest.raises(covey.CoveyError, match="same name"):
+        model.save(tmp_path / "model.json")
+    assert not list(tmp_path.iterdir())

@@ -1,10 +1,13 @@
 import gzip
+import os
+import threading
 
 import pytest
 
 from covey.errors import CoveyError
 from covey.table.formats import content
 from covey.table.limits import FILE_BYTES
+from covey.table.read import read_table
 
 
 @pytest.mark.parametrize(
@@ -24,3 +27,10 @@ def test_too_many_bytes_are_refused_packed_or_not(pack, read_text, monkeypatch):
     monkeypatch.setattr(content, "FILE_BYTES", FILE_BYTES._replace(most=1000))
     with pytest.raises(CoveyError, match="limit of 1,000 bytes"):
         read_text(pack(b"1,2\n" * 1000))
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")
+def test_a_named_pipe_is_read(tmp_path):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    threading.Thread(target=pipe.write_text, args=["a,b\n1,2\n3,5\n"], daemon=True).start()
+    assert read_table(pipe).to_dict("list") == {"a": [1, 3], "b": [2, 5]}
