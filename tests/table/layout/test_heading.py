@@ -1,3 +1,5 @@
+from itertools import product
+
 import pandas as pd
 import pytest
 
@@ -45,3 +47,30 @@ def test_a_workbook_of_pandas_aggregates_is_read_back(statistics, tmp_path):
     table = read_table(tmp_path / "summary.xlsx")
     assert list(table) == ["id", *map(" ".join, summary.columns)]
     assert table["id"].tolist() == list("abcd")
+
+
+@pytest.mark.parametrize(("suffix", "write"), [(".csv", "to_csv"), (".xlsx", "to_excel")])
+@pytest.mark.parametrize("index", [["shop"], ["shop", "till"]])
+def test_a_pandas_pivot_table_is_read_back(suffix, write, index, tmp_path):
+    rows = product("abcd", "xy", [2020, 2021], [5.5], [2.5])
+    sales = pd.DataFrame(rows, columns=["shop", "till", "year", "in", "out"])
+    pivot, path = sales.pivot_table(["in", "out"], index, "year"), tmp_path / f"pivot{suffix}"
+    getattr(pivot, write)(path)
+    table = read_table(path)
+    assert list(table) == [*index, "in 2020", "in 2021", "out 2020", "out 2021"]
+    assert len(table) == len(pivot)
+
+
+@pytest.mark.parametrize(
+    ("top", "row"),
+    [
+        ("site,lead,zinc\nA1,1.2*,3.4*\n", "B{0},{0}.5,2.{0}\n"),
+        ("id,rooms,flat\n1,2,3\n", "{0},4,{0}B\n"),
+        ("name,city,,age\n,Paris,F,\n", "p{0},Oslo,M,2{0}\n"),
+        ("Date:,2024-01-31\n,age,pay\nAustria,,\n", "p{0},2{0},3{0}\n"),
+    ],
+)
+def test_an_odd_first_record_is_no_heading(top, row, read_text):
+    table = read_text(top + "".join(map(row.format, range(2, 9))))
+    assert len(table) == 8
+    assert "Date:" not in table

@@ -1,3 +1,5 @@
+import numpy as np
+import pandas as pd
 import pytest
 
 
@@ -41,3 +43,11 @@ STAFF = "".join(f"P{i} Day,{'ab'[i % 2]},{20 + i},{i % 7}.5\n" for i in range(20
 )
 def test_numbers_rather_than_labels_tell_totals_from_records(before, after, n_kept, read_text):
     assert len(read_text(f"name,team,age,score\n{before}{STAFF}{after}")) == n_kept
+
+
+@pytest.mark.parametrize("n_nameless", [1, 30])
+def test_last_records_without_a_name_stay_though_all_lie_near_the_mean(n_nameless, read_text):
+    points = np.random.default_rng(0).normal([51.5, -73.9], 0.05, (200, 2)).round(4)
+    places = pd.DataFrame(points, columns=["lat", "lon"])
+    places.insert(0, "shop", ["a"] * (200 - n_nameless) + [None] * n_nameless)
+    assert len(read_text(places.to_csv(index=False))) == 200

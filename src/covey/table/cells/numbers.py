@@ -35,7 +35,7 @@ _PARTS = (
     rf"^(?P<open>[-+(]?) ?(?P<before>{_LEADING_CURRENCY}?) ?(?P<sign>[-+(]?)(?P<digits>{_DIGITS})"
     rf"(?P<after> ?(?:{CURRENCY}|%|°[CF]?|{_METRIC})| {_SPACED_UNIT}|)(?P<close>[-)]?)$"
 )
-NUMBER = rf"^[-+(\x{{2212}}]? ?{_LEADING_CURRENCY}? ?-?{_DIGITS} ?(?:{CURRENCY}|%)?\)?$"
+NUMBER = rf"^[-+(\x{{2212}}]? ?{_LEADING_CURRENCY}? ?-?{_DIGITS} ?(?:{CURRENCY}|%)?\)?[*†‡]*$"
 """Matches whatever looks like a number, in any country's style."""
 
 # Typographic minus signs and apostrophes, and the full-width forms of East Asian keyboards.

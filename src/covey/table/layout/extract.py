@@ -14,7 +14,7 @@ from covey.table.formats.grid import Grid
 from covey.table.layout.block import Block, rows_to_study
 from covey.table.layout.footer import find_summaries
 from covey.table.layout.header import Top
-from covey.table.layout.heading import count_rows_beneath, read_names
+from covey.table.layout.heading import count_rows_beneath, read_names, read_stacked_names
 from covey.table.layout.neighbors import find_main_rows, find_side_columns
 from covey.table.wording import counted, distinct_names, listed, quoted
 
@@ -70,6 +70,10 @@ class _Cut:
     def take_header(self, header: Header, known_names: Collection[str]) -> None:
         long_lines = {row for row, n in self.grid.uneven.items() if n > self.grid.usual_width}
         top = Top(Block.of(self.body.iloc[: rows_to_study(self.body, _HEAD_ROWS)]), long_lines)
+        if header == "auto" and (stacked := read_stacked_names(top.block)):
+            self.names, n_rows = stacked
+            self.header_row, self.body = self.body.index[0], self.body.iloc[n_rows:]
+            return
         position, first = top.find_header(known_names) if header == "auto" else (0, 1)
         self._leave_out(np.arange(first if position is None else position), "above the table")
         if position is None:

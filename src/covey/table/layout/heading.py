@@ -5,10 +5,26 @@ from collections import Counter
 
 import numpy as np
 
+from covey.table.layout.block import Block
 from covey.table.layout.header import Top
 
 _MOST_ROWS_BENEATH = 3
 _PERIOD = re.compile(r"(19|20)\d\d(-\d\d){0,2}")
+
+
+def read_stacked_names(block: Block) -> tuple[list[str], int] | None:
+    """Read a heading as pandas writes it: rows of names, then one that names only the index.
+
+    Return the names and the number of rows that they take.
+    """
+    n_index = int(block.is_filled[0].argmax())
+    is_index = np.arange(block.text.shape[1]) < n_index
+    last = min(_MOST_ROWS_BENEATH, len(block) - 2)
+    for i in range(2, last + 1 if n_index else 0):
+        if (block.is_filled[i] == is_index).all() and block.is_filled[i - 1, n_index:].all():
+            levels = [_spread_right(row) for row in block.text[:i, n_index:].tolist()]
+            return [*block.text[i, :n_index], *map(" ".join, zip(*levels, strict=True))], i + 1
+    return None
 
 
 def count_rows_beneath(top: Top, header: int) -> int:
@@ -17,18 +33,16 @@ def count_rows_beneath(top: Top, header: int) -> int:
     last = min(first + _MOST_ROWS_BENEATH, len(top.block) - 1)
     while end < last and (top.is_units(end) or _numbers_columns(top, end) or _divides(top, end)):
         end += 1
-    has_two_rows = end > first or _has_row_above(top, header)
-    return end - first + (has_two_rows and _names_index(top, end))
+    return end - first
 
 
 def read_names(top: Top, header: int, n_beneath: int) -> list[str]:
     """Read the header's names, completing them from the rows above and below."""
     text = top.block.text
     names = list(text[header])
-    has_index = n_beneath and _names_index(top, header + n_beneath)
     if _has_row_above(top, header):
         above = np.where(top.is_used, text[header - 1], "").tolist()
-        if has_index or _repeat(names):
+        if _repeat(names):
             names = _in_groups(names, _spread_right(above))
         # A cell that is merged over two rows has its name in the upper one.
         names = [name or upper for name, upper in zip(names, above, strict=True)]
@@ -36,8 +50,6 @@ def read_names(top: Top, header: int, n_beneath: int) -> list[str]:
         return names
     if _divides(top, header + 1):
         names = _spread_right(names)
-    if has_index:
-        names[0] = text[header + n_beneath, 0]
     counts = Counter(names)
     return [
         f"{name} {lower}".strip() if name and counts[name] > 1 else name
@@ -46,7 +58,10 @@ def read_names(top: Top, header: int, n_beneath: int) -> list[str]:
 
 
 def _has_row_above(top: Top, header: int) -> bool:
-    return bool(header > 0 and not top.block.follows_gap(header) and top.n_filled[header - 1] > 1)
+    """Tell whether names may go on in the row above, unlike in one that begins ``Source:``."""
+    if not header or top.block.follows_gap(header) or top.n_filled[header - 1] < 2:
+        return False
+    return not top.block.first_cell(header - 1).endswith(":")
 
 
 def _numbers_columns(top: Top, i: int) -> bool:
@@ -54,7 +69,8 @@ def _numbers_columns(top: Top, i: int) -> bool:
     block = top.block
     cells = block.text[i, block.is_filled[i]]
     counts_up = all(cell.strip("()[]") == str(n) for n, cell in enumerate(cells, 1))
-    heads_words = (block.is_value[i] & block.is_word[i + 1 :].all(axis=0)).any()
+    over_words = block.text[i + 1 :, block.is_value[i] & block.is_word[i + 1 :].all(axis=0)]
+    heads_words = any(not cell[0].isdigit() for cell in over_words.ravel())  # Unlike flat 2B.
     return counts_up and len(cells) > 2 and bool(heads_words or not cells[0].isdecimal())
 
 
@@ -66,15 +82,11 @@ def _divides(top: Top, i: int) -> bool:
         return False
     lacks_first = block.text[i, 0] in ("", block.text[i - 1, 0])  # A record would have its own.
     are_names = all(map(_PERIOD.fullmatch, block.text[i, block.is_value[i]]))
-    return lacks_first and are_names and bool(block.is_filled[i + 1 :, 0].all())
-
-
-def _names_index(top: Top, i: int) -> bool:
-    """Under two rows of names, pandas gives the name of its index a row to itself."""
-    block = top.block
-    if i >= len(block) - 1 or not block.is_word[i, 0] or top.n_filled[i] > 1:
+    # One unnamed column of words may well begin with a record.
+    is_level = block.is_word[i] & (block.is_word & (block.text != block.text[i]))[i + 1 :].any(0)
+    if is_spanned.sum() == 1 and is_level[is_spanned].all():
         return False
-    return not block.is_filled[top.start : i, 0].any()
+    return lacks_first and are_names and bool(block.is_filled[i + 1 :, 0].all())
 
 
 def _spread_right(cells: list[str]) -> list[str]:

@@ -36,6 +36,8 @@ _STATISTIC = re.compile(
 _DECIMALS = re.compile(r"[.,]\d\d?$|\.\d*$")
 _ROUNDING = 1e-4
 _MEAN_ROUNDING = 5e-3
+_ON_MEAN = 5e-3  # In standard deviations.
+_MOST_STATISTICS = 8
 
 
 class _Agreement(NamedTuple):
@@ -45,6 +47,7 @@ class _Agreement(NamedTuple):
     with_total: Ints
     with_subtotal: Ints
     with_mean: Ints
+    on_mean: Ints
     above_all: Ints
 
 
@@ -114,10 +117,11 @@ def _unlabeled(body: pd.DataFrame, labeled: Ints, holds_values: Bools, word_colu
     agree = _add_up(body, rows, holds_values)
     # With no label to go by, it takes every number of a row, and at least two in all.
     is_sum = np.maximum(agree.with_subtotal, agree.with_total) == np.maximum(agree.n_given, 1)
-    is_mean = agree.with_mean == np.maximum(agree.n_given, 2)
-    is_closing = rows >= np.delete(np.arange(len(body)), rows)[-1]
-    is_sum &= agree.n_given[is_sum].sum() > 1 and is_sum.mean() >= 0.5
-    return rows[is_sum | (is_closing & is_mean[is_closing].any())]
+    is_mean = agree.on_mean == np.maximum(agree.n_given, 2)
+    is_closing = rows > np.delete(np.arange(len(body)), rows)[-1]
+    is_sum &= agree.n_given[is_sum].sum() > 1 and is_sum[~is_closing].all()
+    are_statistics = is_mean[is_closing].any() and is_closing.sum() <= _MOST_STATISTICS
+    return rows[is_sum | (is_closing & are_statistics)]
 
 
 def _say_total(cells: pd.Series, holds_values: bool) -> Bools:
@@ -181,4 +185,7 @@ def _compare(values: Floats, rows: Ints) -> Bools:
     given = np.where(values[rows] == 0, np.nan, values[rows])
     checks = ((running[-1], _ROUNDING), (subtotals, _ROUNDING), (mean, _MEAN_ROUNDING))
     agree = [np.isclose(given, to, slack, 0) for to, slack in checks]
-    return np.array([~np.isnan(given), *agree, given > 2 * np.fmax.reduce(records, initial=0)])
+    # Among years or coordinates, every record is within a small share of the mean.
+    on_mean = np.abs(given - mean) < _ON_MEAN * pd.Series(records).std()
+    above_all = given > 2 * np.fmax.reduce(records, initial=0)
+    return np.array([~np.isnan(given), *agree, on_mean, above_all])
