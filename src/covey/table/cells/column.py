@@ -196,7 +196,7 @@ def _as_durations(
 def _as_numbers(name: Any, spellings: Spellings, missing: Bools, reading: Reading) -> Typed | None:
     if not reading.is_number and are_in_words(spellings.text[:_SAMPLED]):
         return None  # As numbers, "45 min" would be kept and "1 h 30 min" lost.
-    measured = at_their_limits(spellings)
+    measured, limit = at_their_limits(spellings, is_expected=reading.is_number)
     expanded = with_multiples(measured, is_expected=reading.is_number)
     numbers = read_numbers(expanded, reading.decimal, insist=reading.insist_on_decimal)
     is_number = ~np.isnan(numbers.values)
@@ -207,8 +207,8 @@ def _as_numbers(name: Any, spellings: Spellings, missing: Bools, reading: Readin
     if numbers.mark is None and numbers.doubtful.any():
         typed.doubtful = int(spellings.rows(numbers.doubtful)[0])
         typed.are_thousands = numbers.are_thousands
-    if measured is not spellings:
-        typed.notes.append(f"In column {name!r}, a value such as <5 is read as its limit, 5.")
+    if limit:
+        typed.notes.append(f"In column {name!r}, a value such as {limit!r} is read as its limit.")
     if expanded is not measured:
         typed.notes.append(f"In column {name!r}, k, M and B are thousands, millions and billions.")
     if numbers.unit == "%":
