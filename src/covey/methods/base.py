@@ -14,7 +14,7 @@ from covey.compute.lazy import is_lazy
 from covey.errors import CoveyError
 from covey.explain.summary import Summary
 from covey.methods.registry import METHODS
-from covey.table.frames import as_frame, is_dataframe
+from covey.table.frames import as_frame, is_dataframe, with_plain_numbers, without_mask
 from covey.table.matrix import Column, Matrix, as_matrix
 from covey.table.saved import Saved
 
@@ -193,12 +193,12 @@ class Clusterer(ClusterMixin, BaseEstimator, ABC):
                 return np.ascontiguousarray(X)
         if is_dataframe(X):
             X = as_frame(X)
-            for name, cells in X.infer_objects().items():
-                if cells.dtype.kind not in "biuf" and cells.notna().any():
+            for name, cells in X.items():
+                if with_plain_numbers(cells).dtype.kind not in "biuf" and cells.notna().any():
                     self._refuse_column(name, f"{cells.dtype} values")
         floats = [np.float64, np.float32]
         return self._validate(
-            X, reset=reset, dtype=floats, order="C", ensure_all_finite="allow-nan"
+            without_mask(X), reset=reset, dtype=floats, order="C", ensure_all_finite="allow-nan"
         )
 
     def _validate(self, X: Any, **options: Any) -> Any:

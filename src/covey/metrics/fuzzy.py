@@ -1,6 +1,6 @@
 """Validity indices of a fuzzy partition."""
 
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -14,6 +14,7 @@ from covey.metrics.labels import compact
 from covey.metrics.scatter import Scatter
 from covey.metrics.silhouette import widths_from_sums
 from covey.metrics.weights import Counts
+from covey.table.frames import in_order_of
 
 
 def fuzzy_indices(
@@ -51,6 +52,8 @@ def fuzzy_indices(
     """
     values = read_measured(X, "euclidean")[0].euclidean().values
     m, alpha = check_number("m", m, 1), check_number("alpha", alpha)
+    if isinstance(X, pd.DataFrame):
+        memberships, centers = _matched(memberships, X.index), _matched(centers, X.columns, axis=1)
     shares, centers = _check_fit(values, memberships, centers)
     counts = Counts.read(sample_weight, len(values))
     kept = (counts.weights > 0) & ~np.isnan(shares).any(axis=1) & ~np.isnan(values).all(axis=1)
@@ -77,6 +80,14 @@ def fuzzy_indices(
     reasons = {"sil_f": "no two rows lean to different clusters", "xb": "two centres coincide"}
     found.attrs["reasons"] = {name: why for name, why in reasons.items() if np.isnan(found[name])}
     return found
+
+
+def _matched(given: Any, labels: pd.Index, axis: Literal[0, 1] = 0) -> Any:
+    """Put a dataframe's rows or columns in the table's order, if it has the same labels."""
+    if not isinstance(given, pd.DataFrame):
+        return given
+    positions = pd.Series(range(given.shape[axis]), given.axes[axis])
+    return given.take(in_order_of(labels, positions).to_numpy(), axis=axis)
 
 
 def _check_fit(values: Floats, memberships: Any, centers: Any) -> tuple[Floats, Floats]:

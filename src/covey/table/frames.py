@@ -40,12 +40,17 @@ def as_frame(data: Any) -> pd.DataFrame:
         except (TypeError, ValueError) as error:
             raise CoveyError(f"This {type(data).__name__} is not a table: {error}.") from None
     elif np.ndim(data) in (1, 2):
-        frame = pd.DataFrame(np.asarray(data), copy=False).infer_objects()
+        frame = pd.DataFrame(np.asarray(without_mask(data)), copy=False).infer_objects()
     else:
         raise CoveyError(f"Expected a table of rows and columns, but got {type(data).__name__}.")
     if frame.empty:
         raise CoveyError(f"The table is empty: {len(frame)} rows by {frame.shape[1]} columns.")
     return frame
+
+
+def without_mask(data: Any) -> Any:
+    """Blank the masked cells of a masked array. Converting it would bring their values back."""
+    return np.ma.filled(data.astype(float), np.nan) if isinstance(data, np.ma.MaskedArray) else data
 
 
 def _to_pandas(table: Any) -> pd.DataFrame:
@@ -64,6 +69,14 @@ def in_order_of(index: pd.Index, given: Any) -> Any:
     if is_elsewhere and len(given) == len(index) and index.is_unique:
         return given.reindex(index) if index.isin(given.index).all() else given
     return given
+
+
+def with_plain_numbers(cells: pd.Series) -> pd.Series:
+    """Give a column of Python's numbers, or of a database's decimals, a type for numbers."""
+    if cells.dtype.kind != "O" or isinstance(cells.dtype, pd.CategoricalDtype | pd.StringDtype):
+        return cells
+    is_decimal = pd.api.types.infer_dtype(cells) == "decimal"
+    return cells.astype(np.float64) if is_decimal else cells.infer_objects()
 
 
 def check_columns(wanted: Iterable[Hashable], present: Collection[Hashable], option: str) -> None:

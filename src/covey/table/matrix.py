@@ -11,7 +11,7 @@ import pandas as pd
 from covey.arrays import Floats, Ints
 from covey.compute.threads import run_each
 from covey.errors import CoveyError, check_number
-from covey.table.frames import as_frame, check_columns
+from covey.table.frames import as_frame, check_columns, with_plain_numbers
 
 UNSEEN = -1.0
 """The code of a level that a column has never met. It matches no known level."""
@@ -64,8 +64,7 @@ class Column:
         cls, cells: pd.Series, *, categorical: bool = False
     ) -> tuple["Column", Encoded]:
         """Do both at the cost of one: most of the time goes on matching text."""
-        if cells.dtype == object:
-            cells = cells.infer_objects()
+        cells = with_plain_numbers(cells)
         if cells.dtype.kind in "mMc":
             raise CoveyError(
                 f"Column {cells.name!r} holds {cells.dtype} values, which have no distance here. "

@@ -11,7 +11,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from covey.arrays import Floats
 from covey.errors import CoveyError, check_choice
-from covey.table.frames import as_frame, is_dataframe
+from covey.table.frames import as_frame, is_dataframe, with_plain_numbers, without_mask
 from covey.table.matrix import Column, Matrix
 from covey.table.scaling import SCALINGS, measure
 from covey.table.weights import check_weights
@@ -60,7 +60,8 @@ class Scaler(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         check_choice("method", self.method, SCALINGS)
         frame = self._check(X, reset=True)
         weights = check_weights(sample_weight, len(frame))
-        self._is_number = np.array([dtype.kind in "iuf" for dtype in frame.dtypes])
+        kinds = [with_plain_numbers(cells).dtype.kind for _, cells in frame.items()]
+        self._is_number = np.isin(kinds, list("iuf"))
         self.center_, self.scale_ = np.zeros(frame.shape[1]), np.ones(frame.shape[1])
         for j in np.flatnonzero(self._is_number).tolist():
             self.center_[j], self.scale_[j] = measure(_numbers(frame, j), self.method, weights)
@@ -94,7 +95,9 @@ class Scaler(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         if is_dataframe(X):
             return as_frame(validate_data(self, X, reset=reset, skip_check_array=True))
         floats = [np.float64, np.float32]
-        values = validate_data(self, X, reset=reset, dtype=floats, ensure_all_finite="allow-nan")
+        values = validate_data(
+            self, without_mask(X), reset=reset, dtype=floats, ensure_all_finite="allow-nan"
+        )
         return pd.DataFrame(values, copy=False)
 
     def _apply(
