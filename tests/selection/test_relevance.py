@@ -87,3 +87,30 @@ def test_a_number_in_a_few_lumps_is_tested_as_a_category_is(values, expected, bl
     X, groups = blobs()
     table = pd.DataFrame(X).assign(term=rng.choice(values, len(X)), fee=np.take([5, 9, 50], groups))
     assert unrelated(table) == expected
+
+
+@pytest.mark.parametrize("values", [[0, 10], [1, 2, 3, 7, 8, 9]])
+def test_a_number_in_lumps_stays_if_nothing_else_shows_groups(values, rng):
+    assert unrelated({"noise": rng.normal(size=300), "score": rng.choice(values, 300)}) == []
+
+
+@pytest.mark.parametrize(("yes", "no"), [("x", None), ("Yes", "No")])
+def test_the_options_of_a_single_choice_do_not_bear_each_other_out(yes, no, blobs, rng):
+    X, _ = blobs()
+    choices = rng.integers(3, size=len(X))
+    options = {f"option {j}": np.where(choices == j, yes, no) for j in range(3)}
+    assert analyze(pd.DataFrame(X, columns=["x", "y"]).assign(**options)).features == ["x", "y"]
+
+
+def test_four_columns_about_a_place_do_not_outvote_two_that_show_groups(blobs, rng):
+    X, _ = blobs()
+    cities = rng.integers(8, size=len(X))
+    places = {f"place {n}": (cities // n).astype(str) for n in (1, 2, 3, 4)}
+    assert unrelated(pd.DataFrame(X).assign(**places)) == list(places)
+
+
+def test_a_column_that_is_left_out_flags_no_outlier(blobs, rng):
+    X, _ = blobs()
+    smoker = np.r_[[9] * 10, rng.integers(1, 3, len(X) - 10)]
+    analysis = analyze(pd.DataFrame(X, columns=["x", "y"]).assign(smoker=smoker))
+    assert (analysis.features, analysis.outliers.sum()) == (["x", "y"], 0)

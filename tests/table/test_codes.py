@@ -1,7 +1,6 @@
 import numpy as np
 import pandas as pd
 import pytest
-from numpy.testing import assert_array_equal
 
 from covey.table.codes import without_codes
 from covey.table.features import prepare
@@ -28,6 +27,9 @@ def test_small_codes_beside_scores_are_found(codes):
         [-5, 0, 5, 10] * 20,
         [-7, -6, -5, -4, -3, 3, 4, 5, 6] * 20,
         [-3, -2, -1, 3, 4, 5] * 20,
+        [1, 2, 3] * 60 + [7, 8, 9] * 10,
+        [-5, 0, 1, 2] * 20,
+        [0, 1, 2, 9] * 20,
         [-1.5, 3, 4, 5] * 20,
         list(range(1, 10)) * 20,
         [1, 2, 3, 6, 9] * 20,
@@ -45,20 +47,16 @@ def test_a_saved_model_flags_a_columns_own_code():
     assert encoded.outliers.tolist() == [True, False]
 
 
-@pytest.mark.parametrize("code", [99, -1, 9])
-def test_codes_in_many_rows_are_blanks_and_their_rows_stay(code):
-    rng = np.random.default_rng(0)
-    scores = pd.DataFrame(rng.integers(1, 6, (300, 12)))
-    is_skipped = rng.random(scores.shape) < 0.1
-    coded, blank = (prepare(scores.mask(is_skipped, cell)) for cell in (code, np.nan))
-    assert coded.fit_rows.all()
-    assert coded.table.equals(blank.table)
-    assert f"Read '{code}' as no answer" in " ".join(coded.notes)
-    again = reloaded(coded.encoder).encode(scores.mask(is_skipped, code))
-    assert_array_equal(again.matrix.values, blank.matrix.values)
+def test_the_dearest_plan_beside_a_free_one_is_no_code():
+    assert prepare(pd.DataFrame({"fee": [0, 29, 99] * 50})).table["fee"].max() == 99
 
 
-def test_a_slip_among_routine_codes_is_still_an_outlier():
-    days = np.r_[1e7, np.full(200, 999), np.arange(100) % 20]
-    prepared = prepare(pd.DataFrame({"days": days, "x": np.linspace(0, 1, len(days))}))
-    assert np.flatnonzero(prepared.outliers).tolist() == [0]
+def test_a_column_that_is_given_the_role_of_a_number_has_no_codes():
+    floors = pd.DataFrame({"floor": [-1, 1, 2, 3, 4, 5, 6, 4, 3, 2] * 20})
+    assert prepare(floors).outliers.sum() == 20
+    assert not prepare(floors, roles={"floor": "number"}).outliers.any()
+
+
+def test_a_code_with_a_decimal_is_known_in_single_precision():
+    readings = np.r_[[99.9] * 3, np.linspace(10, 30, 200)].astype(np.float32)
+    assert prepare(pd.DataFrame({"x": readings})).outliers.sum() == 3

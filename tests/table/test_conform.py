@@ -43,7 +43,7 @@ def test_constants_that_are_blank_in_the_same_rows_are_no_tick_boxes():
         ("str", None),
         ("str", "ordered"),
         ("str", STEPS),
-        (pd.CategoricalDtype([*STEPS, "Don't know"], ordered=True), None),
+        ("category", None),
     ],
 )
 def test_no_answer_is_a_blank_in_a_scale(dtype, role):
@@ -52,3 +52,14 @@ def test_no_answer_is_a_blank_in_a_scale(dtype, role):
     assert_array_equal(prepared.matrix.values[:4, 0], [0, 1, 2, np.nan])
     assert prepared.table["q"].count() == 15
     assert "not seen" not in " ".join(prepared.encoder.encode(table).notes)
+
+
+def test_a_types_own_order_keeps_every_level():
+    steps = ["Declined", "Pending", "Approved"]
+    table = pd.DataFrame({"loan": pd.Categorical(steps * 5, steps, ordered=True)})
+    assert prepare(table, scale="none").matrix.values[:3, 0].tolist() == [0, 1, 2]
+
+
+def test_an_option_that_nearly_all_tick_is_a_tick_box_beside_others():
+    table, _ = ticks("x")
+    assert assign_roles(table.assign(popular=[None] * 6 + ["x"] * 54))["popular"].is_ticks

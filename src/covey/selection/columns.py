@@ -9,6 +9,7 @@ FEW_VALUES = 10
 """A column with no more values than this holds scores or codes, not measurements."""
 
 _GAP_IN_STEPS = 2.01  # One absent score, as between 2 and 4, is no gap.
+_MOST_OPTIONS = 5  # With more values, each side of a gap is a hump.
 _FEWEST_IN_LUMP, _LEAST_LUMP = 15, 0.05
 _LEAST_SIDE = 0.1
 _TWO_HUMPS = 0.8
@@ -38,7 +39,7 @@ def is_in_lumps(column: Floats, mass: Floats) -> bool:
     """Tell whether a column has just two values, or a few with a gap, and many rows each side."""
     seen = ~np.isnan(column)
     values, ties = np.unique(column[seen], return_inverse=True)
-    if not 1 < len(values) <= FEW_VALUES:
+    if not 1 < len(values) <= _MOST_OPTIONS:
         return False
     steps, below = np.diff(values), np.bincount(ties, mass[seen]).cumsum()
     beside = np.minimum(np.append(steps[1:], np.inf), np.append(np.inf, steps[:-1]))

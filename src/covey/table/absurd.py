@@ -5,14 +5,14 @@ value lies beyond a gap, or is a code such as 999 that stands for "missing". Fiv
 lie together beyond a gap are a cluster, and so are over ten that are alike in order of magnitude.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from covey.arrays import Bools, Floats
-from covey.table.codes import FEWEST_SHARING, are_codes, are_prices, without_codes
+from covey.table.codes import are_codes, are_prices, without_codes
 from covey.table.columnwise import map_columns
 from covey.table.scaling import measure
 
@@ -32,7 +32,6 @@ _TOGETHER = 5.0  # In standard deviations of the other rows.
 _ALIKE = 3.0  # A ratio of distances from the median.
 _FEW_ROWS = 10
 _UNLIKELY = 1e-3
-_MOST_LEFT_OUT, _MOST_LEFT_OUT_SHARE = 20, 0.15
 
 
 @dataclass(frozen=True)
@@ -69,28 +68,20 @@ class Extent(NamedTuple):
     bulk: Bounds
 
 
-def learn_bounds(columns: Sequence[Floats], gaps: Sequence[float]) -> list[Extent]:
-    """Find the bounds of each column of numbers. None may be all blank."""
-    n_rows = max(map(len, columns), default=0)
-    bulks = map_columns(lambda j: _bounds_alone(columns[j], gaps[j]), range(len(columns)), n_rows)
+def learn_bounds(
+    columns: Sequence[Floats], gaps: Sequence[float], literal: Collection[int] = ()
+) -> list[Extent]:
+    """Find the bounds of each column of numbers. None may be all blank.
+
+    The columns at the positions `literal` hold no codes.
+    """
+
+    def alone(j: int) -> Bounds:
+        return _bounds_alone(columns[j], gaps[j], is_literal=j in literal)
+
+    bulks = map_columns(alone, range(len(columns)), max(map(len, columns), default=0))
     widened = dict(_take_in_clusters(columns, bulks))
     return [Extent(widened.get(j, bulk), bulk) for j, bulk in enumerate(bulks)]
-
-
-def routine_codes(columns: Sequence[Floats], bounds: Sequence[Bounds]) -> list[tuple[float, ...]]:
-    """List each column's codes, if so many rows hold one that it is how the table writes a blank.
-
-    Leaving all those rows out would leave too few, and perhaps none of some group.
-    """
-    found, is_coded = [], np.zeros(len(columns[0]) if columns else 0, dtype=bool)
-    for values, own in zip(columns, bounds, strict=True):
-        rows = np.flatnonzero(own.flag(values))
-        absurd, which, counts = np.unique(values[rows], return_inverse=True, return_counts=True)
-        is_code = own.are_codes(absurd) | (counts >= FEWEST_SHARING)
-        is_coded[rows[is_code[which]]] = True
-        found.append(tuple(absurd[is_code].tolist()))
-    are_routine = is_coded.sum() > max(_MOST_LEFT_OUT, _MOST_LEFT_OUT_SHARE * len(is_coded))
-    return found if are_routine else [()] * len(found)
 
 
 def _take_in_clusters(
@@ -116,9 +107,10 @@ def _take_in_clusters(
         yield j, _widened(bulks[j], cells[members, i], float(medians[i]))
 
 
-def _bounds_alone(values: Floats, gap: float) -> Bounds:
+def _bounds_alone(values: Floats, gap: float, *, is_literal: bool) -> Bounds:
     ordered = np.sort(values)
-    ordered, codes = without_codes(ordered[: np.searchsorted(ordered, np.nan)])
+    ordered = ordered[: np.searchsorted(ordered, np.nan)]
+    ordered, codes = (ordered, ()) if is_literal else without_codes(ordered)
     median = float(ordered[len(ordered) // 2])
     distances = np.sort(np.abs(ordered - median), kind="stable")  # Merges two sorted runs.
     # Where most rows share one value, the others set the scale.

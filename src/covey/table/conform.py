@@ -1,7 +1,6 @@
 """Gives a table's cells the form that their roles call for."""
 
 from collections.abc import Hashable, Mapping
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -25,17 +24,11 @@ def conform(table: pd.DataFrame, roles: Mapping[Hashable, Role]) -> tuple[pd.Dat
             table[name] = typed.values
             notes += typed.notes
         if role.blanks:
-            table[name] = _without(table[name], role.blanks)
+            table[name] = table[name].mask(table[name].isin(role.blanks))
         if role.is_ticks:
             codes, ticks = table[name].factorize()
             table[name] = pd.array([*map(as_text, ticks), UNTICKED], dtype="str")[codes]
     return table, notes + _notes(roles)
-
-
-def _without(cells: pd.Series, blanks: tuple[Any, ...]) -> pd.Series:
-    if isinstance(cells.dtype, pd.CategoricalDtype):
-        return cells.cat.remove_categories(cells.cat.categories.intersection(blanks))
-    return cells.mask(cells.isin(blanks))
 
 
 def _notes(roles: Mapping[Hashable, Role]) -> list[str]:
@@ -44,6 +37,11 @@ def _notes(roles: Mapping[Hashable, Role]) -> list[str]:
         notes.append(f"Read {listed(ticks)} as tick boxes, where a blank means not ticked.")
     if coded := [name for name, role in roles.items() if role.blanks]:
         cells = list(dict.fromkeys(cell for name in coded for cell in roles[name].blanks))
-        shown = listed(cells, lambda cell: quoted(as_text(cell)))
-        notes.append(f"Read {shown} as no answer, and so as blank, in {listed(coded)}.")
+        shown = listed(
+            cells, lambda cell: quoted(cell) if isinstance(cell, str) else f"{cell:.10g}"
+        )
+        notes.append(
+            f"Read {shown} as no answer, and so as blank, in {listed(coded)}. To keep such "
+            "cells, give the column the role of a number or a category."
+        )
     return notes

@@ -1,6 +1,6 @@
 """Learns how to encode a table for clustering, and encodes it."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Collection, Hashable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,7 +9,7 @@ import pandas as pd
 
 from covey.arrays import Bools, Floats
 from covey.errors import CoveyError, check_choice
-from covey.table.absurd import GAP, SKEWED_GAP, Bounds, learn_bounds, routine_codes
+from covey.table.absurd import GAP, SKEWED_GAP, Bounds, learn_bounds
 from covey.table.cells.text import as_text
 from covey.table.choice import (
     choose_columns,
@@ -69,8 +69,12 @@ def prepare(
     scale: str = "standard",
     log: Names = None,
     name_row: RowNamer | None = None,
+    left_out: Collection[Hashable] = (),
 ) -> Prepared:
-    """Encode a typed table for clustering. The options are those of `analyze`."""
+    """Encode a typed table for clustering. The options are those of `analyze`.
+
+    The caller gives its own note on the columns that it has `left_out`.
+    """
     check_choice("scale", scale, SCALINGS)
     weights, weight_column = row_weights(table, sample_weight)
     shares = weights_by_column(table, column_weights)
@@ -88,15 +92,11 @@ def prepare(
     unwanted |= dict.fromkeys(weight_column, "row weights")
     table, cell_notes = conform(table, assigned)
     names, notes = choose_columns(_counted(table, weights), assigned, unwanted)
+    names = [name for name in names if name not in left_out]
     notes += _option_notes(names, assigned, logged, shares, scale, weights)
 
     counted = _counted(table, weights)[names]
     parts, bulks = _learn_columns(counted, assigned, shares, logged)
-    if coded := {p.name: replace(assigned[p.name], blanks=p.blanks) for p in parts if p.blanks}:
-        table, code_notes = conform(table, coded)
-        assigned |= coded
-        cell_notes += code_notes
-        counted = _counted(table, weights)[names]
     scaled = _learn_scaling(parts, bulks, counted, scale, weights)
     notes += _far_cluster_notes(bulks, scale)
     encoder = Encoder(scaled, table.attrs.get("decimal"))
@@ -172,17 +172,16 @@ def _learn_columns(
     numbers = [name for name in table.columns if roles[name].kind == "number"]
     values = [Column(name).encode(table[name]) for name in numbers]
     gaps = [SKEWED_GAP if name in logged else GAP for name in numbers]
-    extents = dict(zip(numbers, learn_bounds(values, gaps), strict=True))
+    literal = {j for j, name in enumerate(numbers) if roles[name].is_given}
+    extents = dict(zip(numbers, learn_bounds(values, gaps, literal), strict=True))
     bounds = {name: extent.sound for name, extent in extents.items()}
-    blanks = dict(zip(numbers, routine_codes(values, list(bounds.values())), strict=True))
 
     def learn(cells: pd.Series) -> Feature:
         name = cells.name
         column = replace(_learn_column(cells, roles[name]), weight=shares.get(name, 1.0))
         transform = _logarithm_for(name, bounds[name]) if name in logged else "none"
-        return Feature(
-            column, transform=transform, bounds=bounds.get(name), blanks=blanks.get(name, ())
-        )
+        blanks = roles[name].blanks if name in bounds else ()
+        return Feature(column, transform=transform, bounds=bounds.get(name), blanks=blanks)
 
     parts = map_columns(learn, (cells for _, cells in table.items()), len(table))
     return parts, {name: bulk for name, (sound, bulk) in extents.items() if bulk != sound}

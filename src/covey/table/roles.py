@@ -20,6 +20,7 @@ from covey.table.cells.text import as_text, fold, matches
 from covey.table.columnwise import map_columns
 from covey.table.frames import check_columns
 from covey.table.orders import MOST_STEPS, familiar_order, natural_order
+from covey.table.routine import routine_codes
 from covey.table.wording import counted, listed
 
 RoleKind = Literal["number", "category", "ordered", "date", "identifier", "text", "constant"]
@@ -53,6 +54,7 @@ class Role:
     set_aside: bool = False
     blanks: tuple[Any, ...] = ()
     is_ticks: bool = False
+    is_given: bool = False
 
     @property
     def is_feature(self) -> bool:
@@ -79,7 +81,7 @@ def assign_roles(
 
     def assign(cells: pd.Series) -> Role:
         if cells.name in roles:
-            return _given_role(cells, roles[cells.name])
+            return replace(_given_role(cells, roles[cells.name]), is_given=True)
         role = _infer(cells, table.shape[1] > 1 and cells.name == table.columns[0], count_rows)
         if cells.name in earlier:
             return replace(role, reason="it is a result of an earlier run", set_aside=True)
@@ -90,16 +92,23 @@ def assign_roles(
 
     found = map_columns(assign, (cells for _, cells in table.items()), len(table))
     assigned = dict(zip(table.columns, found, strict=True))
-    constants = [name for name in table if assigned[name].kind == "constant" and name not in roles]
-    return assigned | dict.fromkeys(_tick_boxes(table[constants]), _TICKS)
+
+    def inferred(kind: RoleKind) -> pd.DataFrame:
+        return table[[name for name in table if assigned[name].kind == kind and name not in roles]]
+
+    for name, codes in routine_codes(inferred("number")).items():
+        assigned[name] = replace(assigned[name], blanks=codes)
+    return assigned | dict.fromkeys(_tick_boxes(inferred("constant")), _TICKS)
 
 
 def _tick_boxes(constants: pd.DataFrame) -> list[Hashable]:
     """Find the options of a question: several columns of one value, each in rows of its own."""
     filled = constants.notna()
-    ticks = filled.loc[:, filled.mean().between(_FEWEST_FILLED, _MOST_TICKED)]
-    n_patterns = len({np.packbits(cells).tobytes() for _, cells in ticks.items()})
-    return list(ticks.columns) if n_patterns >= _FEWEST_OPTIONS else []
+    shares = filled.mean()
+    is_option = shares.between(_FEWEST_FILLED, 1, inclusive="left")
+    plain = filled.loc[:, is_option & (shares <= _MOST_TICKED)]
+    n_patterns = len({np.packbits(cells).tobytes() for _, cells in plain.items()})
+    return list(constants.columns[is_option]) if n_patterns >= _FEWEST_OPTIONS else []
 
 
 def _given_role(cells: pd.Series, role: Any) -> Role:
@@ -113,9 +122,9 @@ def _given_role(cells: pd.Series, role: Any) -> Role:
         return replace(_ordered(role, "as given"), blanks=tuple(unlisted))
     check_choice(f"roles[{cells.name!r}]", role, get_args(RoleKind))
     if role == "ordered":
-        own = _own_order(cells)
-        found = _with_order(own or _levels(cells), list if own else natural_order, "as given")
-        return found or _ordered((), "as given")
+        if own := _own_order(cells):
+            return _ordered(own, "as given")
+        return _with_order(_levels(cells), natural_order, "as given") or _ordered((), "as given")
     is_ticks = role == "category" and cells.hasnans and cells.nunique() == 1
     return Role(role, "as given", is_ticks=is_ticks)
 
@@ -154,8 +163,8 @@ def _infer(cells: pd.Series, is_first: bool, count_rows: identifiers.RowCounter)
         counts = counts[counts > 0]
     if len(counts) == 1:
         return Role("constant", "it has one value")
-    if role := _with_order(_own_order(cells) or [], list, "its type gives an order"):
-        return role
+    if order := _own_order(cells):
+        return _ordered(order, "its type gives an order")
     return _infer_from_words(cells.name, counts, count_rows)
 
 

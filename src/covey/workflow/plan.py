@@ -1,7 +1,8 @@
 """The first step of an analysis: which columns, rows and method to cluster with."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from covey.errors import CoveyError
 from covey.selection.choose import choose_k
 from covey.selection.relevance import unrelated_categories
 from covey.selection.result import Selection
+from covey.table.choice import column_names
 from covey.table.features import Prepared, prepare
 from covey.table.matrix import Matrix
 from covey.table.source import Source
@@ -57,7 +59,8 @@ def make_plan(source: Source, settings: Settings) -> Plan:
     ks = read_ks(settings.k)
     if implied := roles_implied(settings.method, source.table.columns):
         settings = replace(settings, roles={**implied, **(settings.roles or {})})
-    prepared = prepare(
+    prepare_table = partial(
+        prepare,
         source.table,
         columns=settings.columns,
         ignore=settings.ignore,
@@ -68,7 +71,7 @@ def make_plan(source: Source, settings: Settings) -> Plan:
         log=settings.log,
         name_row=source.name_row,
     )
-    prepared, column_notes = _without_unrelated(prepared, settings)
+    prepared, column_notes = _without_unrelated(prepare_table, settings)
     rows = np.flatnonzero(prepared.fit_rows)
     matrix = prepared.matrix if prepared.fit_rows.all() else prepared.matrix.take(rows)
     weights = None if prepared.weights is None else prepared.weights[rows]
@@ -77,13 +80,17 @@ def make_plan(source: Source, settings: Settings) -> Plan:
     return Plan(settings, prepared, rows, matrix, weights, estimator, ks, notes)
 
 
-def _without_unrelated(prepared: Prepared, settings: Settings) -> tuple[Prepared, list[str]]:
+def _without_unrelated(
+    prepare_table: Callable[..., Prepared], settings: Settings
+) -> tuple[Prepared, list[str]]:
     """Leave out the categories that would split the rows all by themselves, unless asked for."""
+    prepared = prepare_table()
     if settings.columns is not None or is_tied_to_columns(settings.method):
         return prepared, []
     weights = prepared.fit_rows * (1.0 if prepared.weights is None else prepared.weights)
     options = settings.roles, settings.column_weights
     asked_for = {name for option in options if option is not None for name in dict(option)}
+    asked_for.update(column_names(settings.log, prepared.table, "log"))
     found = unrelated_categories(prepared.matrix, weights, settings.random_state)
     unrelated = [name for name in found if name not in asked_for]
     if not unrelated:
@@ -92,7 +99,10 @@ def _without_unrelated(prepared: Prepared, settings: Settings) -> tuple[Prepared
         f"Did not cluster on {listed(unrelated)}: a column of a few levels that is unrelated to "
         "the rest would only split the clusters by those levels. Give it a weight to include it."
     )
-    kept = _keep(prepared, [name for name in prepared.matrix.names if name not in unrelated])
+    if prepared.outliers.any():  # Those columns may be the cause.
+        kept = prepare_table(left_out=unrelated)
+    else:
+        kept = _keep(prepared, [name for name in prepared.matrix.names if name not in unrelated])
     if n_stranded := np.count_nonzero(prepared.fit_rows & ~kept.fit_rows):
         note += f" That leaves {counted(n_stranded, 'row')} with nothing to go on, and no cluster."
     return kept, [note]

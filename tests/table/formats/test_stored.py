@@ -8,7 +8,6 @@ from pyarrow.parquet import write_table
 
 from covey.errors import CoveyError
 from covey.table.read import read_table
-from covey.table.roles import assign_roles
 
 
 def test_labels_replace_codes_unless_they_mark_only_the_ends_of_a_scale(tmp_path):
@@ -59,7 +58,7 @@ def test_spss_measures_do_not_override_what_the_labels_show(tmp_path):
         variable_measure={"q": "ordinal", "score": "nominal"},
     )
     table = read_table(tmp_path / "survey.sav")
-    assert assign_roles(table)["q"].levels == ("bad", "good")
+    assert table["q"].dtype == "str"
     assert table["score"].tolist() == [0, 3, 5, 8, 10]
 
 

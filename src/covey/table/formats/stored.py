@@ -83,6 +83,6 @@ def _labeled(codes: pd.Series, labels: dict[Any, str], measure: str | None) -> p
     if n_bare > (len(answers) / 2 if measure == "nominal" else 0):
         return codes.astype(object).replace({c: words[c] for c in declined}) if declined else codes
     cells = codes.map(words).astype("str")
-    if measure == "ordinal":
+    if measure == "ordinal" and not declined:  # "Refused" is no step above "Strongly agree".
         return cells.astype(pd.CategoricalDtype(list(dict.fromkeys(words.values())), ordered=True))
     return cells
