@@ -49,3 +49,14 @@ def test_long_names_that_begin_alike_stay_apart():
     first, second, _ = covey.profile(table, groups).names
     assert first.split(",")[0].endswith("price")
     assert second.split(",")[0].endswith("delivery")
+
+
+def test_a_few_filled_cells_do_not_name_a_cluster():
+    table = pd.DataFrame(
+        {
+            "age": [20] * 50 + [60] * 50,
+            "loan": [900, 950, *[None] * 48, *range(50)],
+            "reason": ["fraud", "fraud", *[None] * 48, *["price"] * 50],
+        }
+    )
+    assert covey.profile(table, np.repeat([0, 1], 50)).names[0] == "Low age"

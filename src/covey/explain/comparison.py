@@ -28,6 +28,11 @@ class Groups:
         empty = [np.arange(0)] * (self.k - len(found))
         return [*found, *empty, np.flatnonzero(self.labels >= 0)]
 
+    @cached_property
+    def sizes(self) -> Floats:
+        """Each cluster's weight."""
+        return np.bincount(self.labels + 1, self.weights, self.k + 1)[1:].astype(np.float64)
+
     def weights_of(self, rows: Ints) -> Floats | None:
         return None if self.weights is None else self.weights[rows]
 
@@ -46,6 +51,8 @@ class Comparison:
     importance : float
         The share of the variable's variance that lies between clusters: eta squared, and for
         a category the same over its levels' indicators, which is Goodman and Kruskal's tau.
+    filled : ndarray of shape (k,)
+        The share of each cluster that has a value.
     """
 
     variable: Variable
@@ -53,6 +60,7 @@ class Comparison:
     shares: Floats | None
     contrasts: Floats
     importance: float
+    filled: Floats
 
     @property
     def means(self) -> Floats:
@@ -89,7 +97,9 @@ def compare(variable: Variable, groups: Groups) -> Comparison:
         between = np.nansum(observed[:-1, None] * gaps**2) / observed[-1]
         contrasts = np.where(variances > 0, gaps / np.sqrt(variances), gaps * 0)
         importance = min(between / variances.sum(), 1) if variances.sum() > 0 else 0
-    return Comparison(variable, statistics, shares, contrasts, float(np.nan_to_num(importance)))
+        filled = observed[:-1] / groups.sizes
+    importance = float(np.nan_to_num(importance))
+    return Comparison(variable, statistics, shares, contrasts, importance, filled)
 
 
 def _count_levels(variable: Variable, groups: Groups) -> Floats:

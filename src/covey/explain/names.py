@@ -20,6 +20,7 @@ _USUAL_TRAITS = 2
 _MOST_TRAITS = 3
 _LONGEST_WORD = 32
 _MAJORITY = 0.5
+_LEAST_FILLED = 1 / 3  # Fewer of its rows cannot speak for a cluster.
 _UNIT = re.compile(r"(?<=\S) \([^()]*\)$")
 
 
@@ -55,6 +56,8 @@ def _traits(columns: list[tuple[str, Comparison]], cluster: int, share: float) -
         # Against the other rows, since a large cluster is always close to the whole table.
         gaps = comparison.contrasts[cluster] / max(1 - share, 1e-9)
         if not len(gaps) or np.isnan(gaps).any() or not comparison.importance:
+            continue
+        if comparison.filled[cluster] < _LEAST_FILLED:
             continue
         if comparison.variable.kind != "category":
             yield _number_trait(column, gaps[0], comparison.importance)
