@@ -13,7 +13,7 @@ def small_codes(values):
     return without_codes(np.sort(np.array(values, dtype=float)))[1]
 
 
-@pytest.mark.parametrize("codes", [(-1,), (-7,), (-8, -7), (-3, -2, -1), (9,), (7, 8, 9)])
+@pytest.mark.parametrize("codes", [(-1,), (-7,), (-8, -7), (-9, -2), (9,), (7, 8, 9)])
 def test_small_codes_beside_scores_are_found(codes):
     assert small_codes([*SCORES, *codes * 6]) == codes
 
@@ -30,6 +30,7 @@ def test_small_codes_beside_scores_are_found(codes):
         [1, 2, 3] * 60 + [7, 8, 9] * 10,
         [-5, 0, 1, 2] * 20,
         [0, 1, 2, 9] * 20,
+        [-3, -2, -1] * 4 + SCORES,
         [-1.5, 3, 4, 5] * 20,
         list(range(1, 10)) * 20,
         [1, 2, 3, 6, 9] * 20,

@@ -61,8 +61,8 @@ def _count_negative_codes(ordered: Floats) -> int:
     if not _FEWEST_SHARING <= count < len(ordered) or ordered[0] < min(_BELOW_ZERO):
         return 0
     codes, others = np.unique(ordered[:count]), np.unique(_some(ordered[count:]))
-    # A scale from -2 to 2 may skip its 0, and a group of rows may lie below zero.
-    is_mirrored = codes[-1] == -ordered[count] and codes[0] == -ordered[-1]
+    # A scale from -2 to 2 may skip its 0, as do sales and returns.
+    is_mirrored = codes[-1] == -ordered[count] and len(codes) > 1
     is_a_group = count >= _MOST_CODED * len(ordered) and codes.tolist() not in ([-1], [-9])
     if len(others) < 2 or is_mirrored or is_a_group or not np.isin(codes, _BELOW_ZERO).all():
         return 0
