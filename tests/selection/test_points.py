@@ -20,3 +20,12 @@ def test_a_column_that_is_nearly_all_blank_adds_no_cluster(blobs, quick, rng):
     X, _ = blobs((150, 130, 120))
     answers = np.where(rng.random(len(X)) < 0.1, rng.normal(0, 5, len(X)), np.nan)
     assert quick(np.column_stack([X, answers])).best_k == 3
+
+
+def test_blanks_filled_with_the_mean_add_no_cluster(blobs, quick, rng):
+    X, _ = blobs((200, 160, 140))
+    X = np.column_stack([X, rng.normal(0, 3, len(X))])
+    is_filled = rng.random(len(X)) < 0.25
+    X[is_filled, 2] = X[~is_filled, 2].mean()
+    selection = quick(X)
+    assert (selection.best_k, selection.verdict) == (3, "strong")

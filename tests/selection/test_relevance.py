@@ -114,3 +114,26 @@ def test_a_column_that_is_left_out_flags_no_outlier(blobs, rng):
     smoker = np.r_[[9] * 10, rng.integers(1, 3, len(X) - 10)]
     analysis = analyze(pd.DataFrame(X, columns=["x", "y"]).assign(smoker=smoker))
     assert (analysis.features, analysis.outliers.sum()) == (["x", "y"], 0)
+
+
+@pytest.mark.parametrize("n_cities", [6, 20])
+def test_numbers_looked_up_by_an_unrelated_category_go_with_it(n_cities, rng):
+    cities = rng.integers(n_cities, size=300)
+    population, rent = rng.lognormal(size=(2, n_cities))[:, cities]
+    table = pd.DataFrame(rng.normal(size=(300, 3)))
+    table = table.assign(city=cities.astype(str), population=population, rent=rent)
+    assert unrelated(table) == ["city", "population", "rent"]
+
+
+def test_a_count_stays_when_a_flag_made_from_it_goes(blobs, rng):
+    X, _ = blobs()
+    children = rng.poisson(1, len(X))
+    assert unrelated(pd.DataFrame(X).assign(children=children, parent=children > 0)) == ["parent"]
+
+
+def test_two_categories_that_only_agree_with_each_other_yield_to_groups_in_numbers(blobs, rng):
+    X, _ = blobs()
+    married = rng.random(len(X)) < 0.5
+    pair = {"married": married, "owner": married ^ (rng.random(len(X)) < 0.2)}
+    assert unrelated(pd.DataFrame(X).assign(**pair)) == ["married", "owner"]
+    assert unrelated(pd.DataFrame(rng.normal(size=X.shape)).assign(**pair)) == []

@@ -9,6 +9,7 @@ import pandas as pd
 from sklearn.base import clone
 from sklearn.pipeline import Pipeline
 
+from covey.arrays import Ints
 from covey.errors import CoveyError, check_count
 from covey.methods.checks import check_enough_rows, make_rng
 from covey.selection.candidates import USUAL_KS, scan_candidates, sole_candidate
@@ -31,6 +32,7 @@ def choose_k(
     ks: int | Iterable[int] | None = USUAL_KS,
     *,
     sample_weight: Any = None,
+    subjects: Any = None,
     n_references: int = 5,
     random_state: Any = 0,
     n_jobs: int | None = None,
@@ -53,6 +55,9 @@ def choose_k(
         The values to try. None is 2 to 15, and further if the table holds more groups.
     sample_weight : array, optional
         A row of weight 3 counts as three copies.
+    subjects : array, optional
+        Whose each row is, where a customer or a patient has several that are much alike. The
+        search for groups then counts each subject once, whatever its weight.
     n_references : int
         Tables drawn for the gap statistic, each of which costs a scan. 0 leaves it out.
     random_state, n_jobs
@@ -70,8 +75,9 @@ def choose_k(
     'none'
     """
     if isinstance(estimator, Pipeline) and len(estimator) > 1:
+        by_row = {"sample_weight": sample_weight, "subjects": subjects}
         options = {"n_references": n_references, "random_state": random_state, "n_jobs": n_jobs}
-        return _through_pipeline(X, estimator, ks, sample_weight=sample_weight, **options)
+        return _through_pipeline(X, estimator, ks, **by_row, **options)
     matrix, estimator = read_for(X, estimator)
     weights = check_weights(sample_weight, len(matrix))
     asked, rng = _read_ks(ks), make_rng(random_state)
@@ -82,7 +88,8 @@ def choose_k(
     sample_rng, survey_rng, gap_rng, verdict_rng = rng.spawn(4)
 
     sample = draw_sample(matrix, weights, sample_rng, largest_k=asked[-1])
-    found = survey(sample.matrix, sample.weights, survey_rng)
+    whose = None if subjects is None else _read_subjects(subjects, len(matrix))[sample.rows]
+    found = survey(sample.matrix, sample.weights, survey_rng, whose)
     if k_parameter(method):
         candidates = scan_candidates(method, None if ks is None else asked, sample, found)
     else:
@@ -101,7 +108,7 @@ def choose_k(
     if choice.k >= found.n_groups and found.swallows_a_group(labels[choice.k]):
         notes.append(
             "A small group lies apart from the rest, but this method gains more by splitting a "
-            "large one than by giving it a cluster. Try the default method, or single linkage."
+            "large one than by giving it a cluster. Try another, such as single linkage."
         )
     return Selection(
         best_k=choice.k,
@@ -142,6 +149,14 @@ def _scale_notes(X: Any, matrix: Matrix) -> list[str]:
         f"{variances.max() / variances.sum():.0%} of the variance, so it all but decides the "
         "distances. If that is not meant, use covey.Scaler first, or covey.analyze."
     ]
+
+
+def _read_subjects(subjects: Any, n_rows: int) -> Ints:
+    """Number the subjects. Each row with a blank is one of its own."""
+    if np.shape(subjects) != (n_rows,):
+        raise CoveyError(f"subjects has shape {np.shape(subjects)}, but there are {n_rows} rows.")
+    codes, _ = pd.Series(np.asarray(subjects)).factorize()
+    return np.where(codes < 0, n_rows + np.arange(n_rows), codes)
 
 
 def _read_ks(ks: int | Iterable[int] | None) -> list[int]:

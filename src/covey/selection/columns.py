@@ -3,17 +3,24 @@
 import numpy as np
 from scipy.optimize import isotonic_regression
 
-from covey.arrays import Bools, Floats
+from covey.arrays import Bools, Floats, Ints
 
 FEW_VALUES = 10
 """A column with no more values than this holds scores or codes, not measurements."""
 
 _GAP_IN_STEPS = 2.01  # One absent score, as between 2 and 4, is no gap.
-_MOST_OPTIONS = 5  # With more values, each side of a gap is a hump.
 _FEWEST_IN_LUMP, _LEAST_LUMP = 15, 0.05
+_FEWEST_IN_PILE = 5  # Times as many rows as any other value has.
+_NEARLY = 0.1  # In standard deviations.
 _LEAST_SIDE = 0.1
 _TWO_HUMPS = 0.8
 _CLEAR_DIP = 1.5  # Fewer than one flat column in 200 reaches this.
+
+
+def count_values(values: Floats) -> Ints:
+    """Count each column's distinct values, blanks aside."""
+    ordered = np.sort(values, axis=0)
+    return (np.diff(ordered, axis=0) > 0).sum(axis=0) + ~np.isnan(ordered[0])
 
 
 def spread_ties(column: Floats, rng: np.random.Generator) -> Floats:
@@ -35,15 +42,31 @@ def spread_ties(column: Floats, rng: np.random.Generator) -> Floats:
     return spread
 
 
+def without_imputed(column: Floats) -> Floats:
+    """Blank a pile of values at the mean or median of the others, where blanks were filled in."""
+    values, counts = np.unique(column[~np.isnan(column)], return_counts=True)
+    if len(values) <= FEW_VALUES:
+        return column
+    second, most = np.sort(counts)[-2:]
+    if most < _FEWEST_IN_PILE * second:
+        return column
+    is_piled = column == values[counts.argmax()]
+    others = column[~is_piled & ~np.isnan(column)]
+    offsets = np.abs(values[counts.argmax()] - np.array([others.mean(), np.median(others)]))
+    return np.where(is_piled, np.nan, column) if offsets.min() < _NEARLY * others.std() else column
+
+
 def is_in_lumps(column: Floats, mass: Floats) -> bool:
     """Tell whether a column has just two values, or a few with a gap, and many rows each side."""
     seen = ~np.isnan(column)
     values, ties = np.unique(column[seen], return_inverse=True)
-    if not 1 < len(values) <= _MOST_OPTIONS:
+    if not 1 < len(values) <= FEW_VALUES:
         return False
     steps, below = np.diff(values), np.bincount(ties, mass[seen]).cumsum()
     beside = np.minimum(np.append(steps[1:], np.inf), np.append(np.inf, steps[:-1]))
     is_gap = (steps > _GAP_IN_STEPS * beside) | (len(values) == 2)
+    if is_gap[1:-1].sum() == 1 and np.allclose(steps[~is_gap], steps[0]):
+        return False  # Even scores on each side of a gap are two humps.
     smaller_side = np.minimum(below, below[-1] - below)[:-1]
     return bool((is_gap & (smaller_side >= max(_FEWEST_IN_LUMP, _LEAST_LUMP * below[-1]))).any())
 

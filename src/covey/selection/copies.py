@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from covey.arrays import Bools, Floats, Ints
-from covey.selection.columns import FEW_VALUES
+from covey.selection.columns import FEW_VALUES, count_values
 from covey.table.matrix import Matrix
 
 # A handful of rows, each seen this often, are the kinds of row that exist and not copies.
@@ -57,9 +57,16 @@ def observations(matrix: Matrix, weights: Floats | None) -> Observations:
     return Observations(matrix.take(source), (mass / repeats).repeat(repeats), source)
 
 
+def one_of_each(matrix: Matrix, subjects: Ints) -> Observations:
+    """Let each subject's first row stand for it, since its rows would form a clump of their own."""
+    first = np.sort(np.unique(subjects, return_index=True)[1])
+    seen = observations(matrix.take(first), None)
+    return seen._replace(source=first[seen.source])
+
+
 def _rows_coincide(distinct: Floats, counts: Floats, is_category: Bools) -> bool:
     """Tell whether equal rows are to be expected without any copying."""
-    n_values = (np.diff(np.sort(distinct, axis=0), axis=0) > 0).sum(axis=0) + 1
+    n_values = count_values(distinct).clip(min=1)
     if n_values[~is_category].max(initial=0) > FEW_VALUES:
         # A column of measurements seems to have few values when its rows are mostly copies.
         return bool(np.log(n_values).sum() < 2 * np.log(len(distinct) / 2))

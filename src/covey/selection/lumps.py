@@ -4,7 +4,7 @@ import numpy as np
 from scipy.special import ndtr, ndtri
 
 from covey.arrays import Floats, Ints
-from covey.selection.axes import principal_axes
+from covey.selection.axes import principal_axes, standardized
 from covey.selection.columns import FEW_VALUES, one_humped, spread_ties
 from covey.selection.levels import indicators, level_codes
 from covey.table.matrix import Matrix
@@ -28,7 +28,7 @@ class Lumps:
         self._blank = np.isnan(numbers)
         self._margins = [_margin(column, rng) for column in numbers.T]
         self._root, self._flat = _correlation_root(numbers), _flat_directions(numbers)
-        categories, scores = matrix.values[:, matrix.is_category], _standardized(numbers)
+        categories, scores = matrix.values[:, matrix.is_category], standardized(numbers)
         self._trends = _trends(scores, categories)
         self._by_trend = np.take_along_axis(categories, _order(scores @ self._trends, rng), axis=0)
 
@@ -36,7 +36,7 @@ class Lumps:
         numbers = self._draw_numbers(rng)
         numbers[self._blank] = np.nan
         categories = np.empty_like(self._by_trend)
-        order = _order(_standardized(numbers) @ self._trends, rng)
+        order = _order(standardized(numbers) @ self._trends, rng)
         np.put_along_axis(categories, order, self._by_trend, axis=0)
         values = np.empty_like(self._matrix.values)
         values[:, self._is_number], values[:, ~self._is_number] = numbers, categories
@@ -90,7 +90,7 @@ def _flat_directions(numbers: Floats) -> Floats:
     whole = numbers[~np.isnan(numbers).any(axis=1)]
     if len(whole) <= 2 * numbers.shape[1]:  # So few rows lie flat by chance.
         return np.empty((numbers.shape[1], 0))
-    scores = _standardized(whole)
+    scores = standardized(whole)
     axes = principal_axes(scores)
     return axes[:, (scores @ axes).var(axis=0) < _FLAT]
 
@@ -99,7 +99,7 @@ def _flattened(drawn: Floats, flat: Floats) -> Floats:
     """Reorder each column until the rows hardly vary in the `flat` directions."""
     ordered = np.sort(drawn, axis=0)
     for _ in range(_FLATTENINGS):
-        scores = _standardized(drawn)
+        scores = standardized(drawn)
         order = (scores - scores @ flat @ flat.T).argsort(axis=0, kind="stable")
         np.put_along_axis(drawn, order, ordered, axis=0)
     return drawn
@@ -119,10 +119,3 @@ def _order(keys: Floats, rng: np.random.Generator) -> Ints:
     """Sort each column's positions into bands by its keys, and at random within a band."""
     ranks = np.lexsort([rng.random(keys.shape), keys], axis=0).argsort(axis=0)
     return (ranks // max(len(keys) // _BANDS, 2) + rng.random(keys.shape)).argsort(axis=0)
-
-
-def _standardized(values: Floats) -> Floats:
-    """Give each column a mean of 0 and a variance of 1, with blanks at the mean."""
-    filled = Matrix.of_numbers(values).filled().values
-    spreads = filled.std(axis=0)
-    return (filled - filled.mean(axis=0)) / np.where(spreads > 0, spreads, 1)

@@ -1,6 +1,6 @@
 """The scanned rows, in the form in which a density can be fitted to them.
 
-Ties and blanks make clumps that are not clusters, so both are smoothed away first.
+Ties, blanks and bands make clumps that are not clusters, so all are smoothed away first.
 """
 
 from typing import NamedTuple
@@ -9,8 +9,9 @@ import numpy as np
 
 from covey.arrays import Floats, Ints
 from covey.selection.axes import principal_axes
-from covey.selection.columns import has_humps, spread_ties
+from covey.selection.columns import has_humps, spread_ties, without_imputed
 from covey.selection.copies import Observations
+from covey.selection.derived import find_bands
 from covey.selection.levels import level_codes
 from covey.selection.relevance import telling_categories
 
@@ -55,7 +56,8 @@ def _smooth(values: Floats, rng: np.random.Generator) -> Floats:
     values = values[:, np.fmax.reduce(values, axis=0) > np.fmin.reduce(values, axis=0)]
     if not values.size:
         return values
-    values = np.column_stack([spread_ties(column, rng) for column in values.T.copy()])
+    columns = values.T[~find_bands(values)]
+    values = np.column_stack([spread_ties(without_imputed(column), rng) for column in columns])
     ordered, counts = np.sort(values, axis=0), (~np.isnan(values)).sum(axis=0)
     low, middle, high = np.take_along_axis(ordered, np.outer([1, 5, 9], counts) // 10, axis=0)
     reach = _FARTHEST * (high - low)

@@ -12,11 +12,13 @@ import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from covey.arrays import Bools, Ints
+from covey.arrays import Bools, Floats, Ints
 from covey.methods.checks import make_rng
-from covey.selection.columns import FEW_VALUES, has_humps, is_in_lumps, spread_ties
+from covey.selection.axes import principal_axes, standardized
+from covey.selection.columns import FEW_VALUES, count_values, has_humps, is_in_lumps, spread_ties
 from covey.selection.copies import Observations, observations
 from covey.selection.crossing import Crossing
+from covey.selection.derived import find_lookups
 from covey.selection.sample import draw_sample
 from covey.table.matrix import Matrix
 from covey.table.weights import check_weights
@@ -24,12 +26,19 @@ from covey.table.weights import check_weights
 _LEAST_ASSOCIATION = 0.1  # Squared correlations (phi squared), summed over the other columns.
 _MOST_OF_THE_TABLE = 0.65
 _PROBED = 200
+_AXES = 3
 
 
 class _Relevance(NamedTuple):
-    """Columns that no other bears out, and a number shared by columns that restate each other."""
+    """Which columns no other bears out, and which only bear out each other, two by two.
+
+    A number is `looked_up` if it has one value for each level of some category. Columns that
+    restate each other have the same number in `families`.
+    """
 
     unrelated: Bools
+    in_pairs: Bools
+    looked_up: Bools
     families: Ints
 
 
@@ -38,25 +47,30 @@ def unrelated_categories(
 ) -> list[Hashable]:
     """Name the categories that no other column bears out, unless nothing else would be left.
 
-    A number with a few values far apart, such as terms of 12, 24 and 60 months, counts as one
-    if another number shows groups. Otherwise its lumps are the groups.
+    Numbers looked up by such a category go with it. Where other numbers show groups, so does a
+    number with a few values far apart, such as terms of 12, 24 and 60 months, and so do two
+    categories that only bear out each other. Otherwise those are the groups.
     """
-    n_steps = (np.diff(np.sort(matrix.values[:_PROBED], axis=0), axis=0) > 0).sum(axis=0)
-    if len(matrix.columns) == 1 or not (matrix.is_category | (n_steps < FEW_VALUES)).any():
+    has_few_values = count_values(matrix.values[:_PROBED]) <= FEW_VALUES
+    if len(matrix.columns) == 1 or not (matrix.is_category | has_few_values).any():
         return []
     weights = check_weights(sample_weight, len(matrix))
     sample = draw_sample(matrix, weights, make_rng(random_state))
     seen = observations(sample.matrix, sample.weights)
+    is_category = matrix.is_category
     in_lumps = np.array([is_in_lumps(cells, seen.mass) for cells in seen.matrix.values.T])
-    in_lumps &= ~matrix.is_category
-    in_lumps &= in_lumps.any() and _shows_groups(seen.matrix, ~in_lumps)
-    unrelated = _test(seen, matrix.is_category | in_lumps).unrelated
+    found = _test(seen, is_category | in_lumps)
+    unrelated = found.unrelated & (is_category | found.looked_up)
+    doubtful = found.unrelated | found.in_pairs
+    others = ~(is_category | in_lumps | found.looked_up)
+    if (doubtful != unrelated).any() and _shows_groups(seen.matrix, others):
+        unrelated = doubtful
     return [] if unrelated.all() else [matrix.names[j] for j in np.flatnonzero(unrelated)]
 
 
 def telling_categories(seen: Observations) -> Ints:
     """Find the categories that count as evidence: related ones, and the finest of each family."""
-    unrelated, families = _test(seen, seen.matrix.is_category)
+    unrelated, *_, families = _test(seen, seen.matrix.is_category)
     related = np.flatnonzero(seen.matrix.is_category & ~unrelated)
     n_levels = np.array([len(column.levels) for column in seen.matrix.columns])
     finest_first = related[np.argsort(-n_levels[related], kind="stable")]
@@ -64,39 +78,63 @@ def telling_categories(seen: Observations) -> Ints:
 
 
 def _test(seen: Observations, is_tested: Bools) -> _Relevance:
-    tested, unrelated = np.flatnonzero(is_tested), is_tested.copy()
+    """Test some columns. A number that was looked up by an unrelated category is unrelated too."""
+    matrix, tested = seen.matrix, np.flatnonzero(is_tested)
+    unrelated, in_pairs, looked_up = np.zeros((3, len(is_tested)), dtype=bool)
     if not len(tested):
-        return _Relevance(unrelated, np.arange(len(is_tested)))
-    crossing, associations, restated = Crossing(seen.matrix, seen.mass), [], []
+        return _Relevance(unrelated, in_pairs, looked_up, np.arange(len(is_tested)))
+    lookups = list(find_lookups(matrix))
+    crossing, associations, links = Crossing(matrix, seen.mass), [], lookups.copy()
     for j, tables in crossing.tables(tested):
         associations.append(crossing.associations(tables))
-        restated.append(crossing.restated(j, tables))
-    families = _families(tested, np.array(restated))
+        links += [(j, other) for other in np.flatnonzero(crossing.restated(j, tables)).tolist()]
+    families = _families(links, matrix)
+    is_other = (families != families[tested, None]) & ~_are_dummies_together(matrix, tested)
+    support = np.where(is_other, associations, 0)
+    unrelated[tested] = support.sum(axis=1) < _LEAST_ASSOCIATION
+    in_pairs[tested] = _stand_in_pairs(support, tested)
+    for category, number in lookups:
+        looked_up[number] = True
+        unrelated[number] |= unrelated[category]
+    return _Relevance(unrelated, in_pairs, looked_up, families)
+
+
+def _families(links: list[tuple[int, int]], matrix: Matrix) -> Ints:
+    n_columns, ends = len(matrix.columns), np.array(links, dtype=np.intp).reshape(-1, 2).T
+    graph = coo_array((np.ones(len(links)), tuple(ends)), shape=(n_columns, n_columns))
+    families = connected_components(graph, directed=False)[1]
     in_largest = families == np.bincount(families).argmax()
-    if in_largest.mean() >= _MOST_OF_THE_TABLE and not _shows_groups(seen.matrix, ~in_largest):
-        families = np.arange(len(families))  # That so many agree is the table's only finding.
-    is_other = (families != families[tested, None]) & ~_are_dummies_together(seen.matrix, tested)
-    unrelated[tested] = np.sum(associations, axis=1, where=is_other) < _LEAST_ASSOCIATION
-    return _Relevance(unrelated, families)
+    if in_largest.mean() >= _MOST_OF_THE_TABLE and not _shows_groups(matrix, ~in_largest):
+        return np.arange(n_columns)  # That so many agree is the table's only finding.
+    return families
 
 
-def _families(tested: Ints, restated: Bools) -> Ints:
-    n_columns, (rows, others) = restated.shape[1], np.nonzero(restated)
-    links = coo_array((np.ones(len(rows)), (tested[rows], others)), shape=(n_columns, n_columns))
-    return connected_components(links, directed=False)[1]
+def _stand_in_pairs(support: Floats, tested: Ints) -> Bools:
+    """Mark each tested column that only one other bears out, which only it bears out in turn."""
+    partners = support.argmax(axis=1)
+    leans_on_one = support.sum(axis=1) - support.max(axis=1) < _LEAST_ASSOCIATION
+    partner_of = dict(zip(tested[leans_on_one], partners[leans_on_one], strict=True))
+    return np.array([partner_of.get(partner_of.get(j)) == j for j in tested])
 
 
 def _shows_groups(matrix: Matrix, among: Bools) -> bool:
-    """Tell whether any number among some columns has two humps."""
-    numbers = (cells[~np.isnan(cells)] for cells in matrix.values.T[among & ~matrix.is_category])
-    smooth = (spread_ties(cells, make_rng(0)) for cells in numbers if len(np.unique(cells)) > 1)
-    return any(has_humps(cells[:, None]) for cells in smooth)
+    """Tell whether some numbers have two humps, each alone or along their main axes."""
+    varies = count_values(matrix.values) > 1
+    columns = matrix.values.T[among & varies & ~matrix.is_category]
+    smooth = [spread_ties(cells, make_rng(0)) for cells in columns]
+    if any(has_humps(cells[~np.isnan(cells), None]) for cells in smooth):
+        return True
+    if len(smooth) < 2:
+        return False
+    scores = standardized(np.column_stack(smooth))
+    return bool(has_humps(scores @ principal_axes(scores)[:, :_AXES]).any())
 
 
 def _are_dummies_together(matrix: Matrix, tested: Ints) -> Bools:
     """Pair each tested column with the other dummies of its category: no two are both yes."""
     is_dummy = np.array([len(column.levels) == 2 for column in matrix.columns])
-    ones = (matrix.values[:, is_dummy] == 1).astype(np.float32)
     together = np.zeros((len(tested), len(is_dummy)), dtype=bool)
-    together[np.ix_(is_dummy[tested], is_dummy)] = ones.T @ ones == 0
+    for yes in 0, 1:  # Codebooks number yes before no.
+        ticks = (matrix.values[:, is_dummy] == yes).astype(np.float32)
+        together[np.ix_(is_dummy[tested], is_dummy)] |= ticks.T @ ticks == 0
     return together

@@ -7,7 +7,7 @@ import numpy as np
 
 from covey.arrays import Bools, Floats, Ints
 from covey.selection.bells import check_bells
-from covey.selection.copies import Observations, observations
+from covey.selection.copies import Observations, observations, one_of_each
 from covey.selection.ladder import best_mixtures
 from covey.selection.mixture import Mixture
 from covey.selection.points import as_points
@@ -73,9 +73,11 @@ class Survey:
         return np.array([np.bincount(bins, own * self.seen.mass) for own in shares])
 
 
-def survey(matrix: Matrix, weights: Floats | None, rng: np.random.Generator) -> Survey:
+def survey(
+    matrix: Matrix, weights: Floats | None, rng: np.random.Generator, subjects: Ints | None = None
+) -> Survey:
     """Fit mixtures of every size, and join the components that nothing parts."""
-    seen = observations(matrix, weights)
+    seen = observations(matrix, weights) if subjects is None else one_of_each(matrix, subjects)
     points = as_points(seen, rng)
     if points.is_empty:
         return Survey(seen, np.ones((1, len(seen.mass))), 1, has_valley=False)

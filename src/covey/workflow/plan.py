@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from covey.arrays import Floats, Ints
 from covey.errors import CoveyError
@@ -25,6 +26,7 @@ from covey.workflow.method import (
     roles_implied,
 )
 from covey.workflow.settings import Settings
+from covey.workflow.subjects import find_subject_column
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +38,7 @@ class Plan:
     fit_rows: Ints
     fit_matrix: Matrix
     fit_weights: Floats | None
+    fit_subjects: pd.Series | None
     estimator: Any
     ks: int | list[int] | None
     notes: list[str]
@@ -47,6 +50,7 @@ class Plan:
             self.estimator,
             self.ks,
             sample_weight=self.fit_weights,
+            subjects=self.fit_subjects,
             random_state=self.settings.random_state,
             n_jobs=self.settings.n_jobs,
         )
@@ -76,8 +80,14 @@ def make_plan(source: Source, settings: Settings) -> Plan:
     matrix = prepared.matrix if prepared.fit_rows.all() else prepared.matrix.take(rows)
     weights = None if prepared.weights is None else prepared.weights[rows]
     estimator, ks, method_notes = choose_method(settings.method, ks, matrix, prepared.encoder)
-    notes = column_notes + method_notes
-    return Plan(settings, prepared, rows, matrix, weights, estimator, ks, notes)
+    notes, subjects = column_notes + method_notes, None
+    if (name := find_subject_column(prepared)) is not None:
+        subjects = prepared.table[name].iloc[rows]
+        notes.append(
+            f"Rows with the same {name!r} repeat most of their values, so k and the verdict count "
+            "each once. To cluster those and not their rows, sum up each in one row first."
+        )
+    return Plan(settings, prepared, rows, matrix, weights, subjects, estimator, ks, notes)
 
 
 def _without_unrelated(
@@ -96,8 +106,9 @@ def _without_unrelated(
     if not unrelated:
         return prepared, []
     note = (
-        f"Did not cluster on {listed(unrelated)}: a column of a few levels that is unrelated to "
-        "the rest would only split the clusters by those levels. Give it a weight to include it."
+        f"Did not cluster on {listed(unrelated)}: such a column would split the clusters by its "
+        "own levels, and the rest are unrelated to it or only restate it. Give it a weight to "
+        "include it."
     )
     if prepared.outliers.any():  # Those columns may be the cause.
         kept = prepare_table(left_out=unrelated)
