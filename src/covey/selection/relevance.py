@@ -25,6 +25,7 @@ from covey.table.weights import check_weights
 
 _LEAST_ASSOCIATION = 0.1  # Squared correlations (phi squared), summed over the other columns.
 _MOST_OF_THE_TABLE = 0.65
+_ENOUGH_ROWS = 80  # Fewer often fail to show a relation, and a measurement would be lost.
 _PROBED = 200
 _AXES = 3
 
@@ -47,9 +48,9 @@ def unrelated_categories(
 ) -> list[Hashable]:
     """Name the categories that no other column bears out, unless nothing else would be left.
 
-    Numbers looked up by such a category go with it. Where other numbers show groups, so does a
-    number with a few values far apart, such as terms of 12, 24 and 60 months, and so do two
-    categories that only bear out each other. Otherwise those are the groups.
+    A number that is looked up by a category, as a product's price is, counts as one. Where other
+    numbers show groups, so does one with a few values far apart, such as terms of 12, 24 and 60
+    months, and two categories that only bear out each other are named too.
     """
     has_few_values = count_values(matrix.values[:_PROBED]) <= FEW_VALUES
     if len(matrix.columns) == 1 or not (matrix.is_category | has_few_values).any():
@@ -63,7 +64,9 @@ def unrelated_categories(
     unrelated = found.unrelated & (is_category | found.looked_up)
     doubtful = found.unrelated | found.in_pairs
     others = ~(is_category | in_lumps | found.looked_up)
-    if (doubtful != unrelated).any() and _shows_groups(seen.matrix, others):
+    if seen.mass.sum() < _ENOUGH_ROWS:
+        unrelated &= is_category
+    elif (doubtful != unrelated).any() and _shows_groups(seen.matrix, others):
         unrelated = doubtful
     return [] if unrelated.all() else [matrix.names[j] for j in np.flatnonzero(unrelated)]
 
@@ -78,13 +81,13 @@ def telling_categories(seen: Observations) -> Ints:
 
 
 def _test(seen: Observations, is_tested: Bools) -> _Relevance:
-    """Test some columns. A number that was looked up by an unrelated category is unrelated too."""
-    matrix, tested = seen.matrix, np.flatnonzero(is_tested)
+    """Test some columns, and the numbers that are looked up by a category."""
+    matrix, links, associations = seen.matrix, list(find_lookups(seen.matrix)), []
     unrelated, in_pairs, looked_up = np.zeros((3, len(is_tested)), dtype=bool)
-    if not len(tested):
+    looked_up[[number for _, number in links]] = True
+    if not len(tested := np.flatnonzero(is_tested | looked_up)):
         return _Relevance(unrelated, in_pairs, looked_up, np.arange(len(is_tested)))
-    lookups = list(find_lookups(matrix))
-    crossing, associations, links = Crossing(matrix, seen.mass), [], lookups.copy()
+    crossing = Crossing(matrix, seen.mass)
     for j, tables in crossing.tables(tested):
         associations.append(crossing.associations(tables))
         links += [(j, other) for other in np.flatnonzero(crossing.restated(j, tables)).tolist()]
@@ -93,9 +96,6 @@ def _test(seen: Observations, is_tested: Bools) -> _Relevance:
     support = np.where(is_other, associations, 0)
     unrelated[tested] = support.sum(axis=1) < _LEAST_ASSOCIATION
     in_pairs[tested] = _stand_in_pairs(support, tested)
-    for category, number in lookups:
-        looked_up[number] = True
-        unrelated[number] |= unrelated[category]
     return _Relevance(unrelated, in_pairs, looked_up, families)
 
 
