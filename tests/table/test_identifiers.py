@@ -87,3 +87,8 @@ def test_an_identifier_known_by_its_cells_says_how(name, cells, reason):
     role = role_of(name, cells, first=False)
     assert role.kind == "identifier"
     assert reason in role.reason
+
+
+def test_takings_of_one_length_are_no_codes():
+    takings = np.random.default_rng(0).integers(10**8, 10**9, N)
+    assert role_of("gross_us", takings, first=False).kind == "number"

@@ -34,13 +34,14 @@ _RUN_TOGETHER = re.compile(
     rf"({'|'.join(_NUMBERED_THINGS)}|[cps])id|\w{{3,}}(nr|nummer)|\w*(번호|番号|编号|編號)"
 )
 _MEASUREMENTS = vocabulary(
-    "age amount area assets atomic balance bytes calls cap children cost count days debt depth "
-    "distance dose duration expenses followers gdp height hour hours income length level lines "
-    "mass mileage minute minutes money months odometer of orders per points population pressure "
-    "price profit quantity rank rate rating revenue reynolds salary sales score seconds size "
-    "speed spend spending temp temperature tenure total turnover usage value views visits volume "
-    "wage weight width year years yr jahr année año ano anno 연도 cm eur kg km mm usd "
-    "alter betrag gewicht menge preis umsatz âge montant prix edad importe precio"
+    "age amount area assets atomic balance budget bytes calls cap children cost count days debt "
+    "depth distance dose duration earnings expenses followers funding gdp gross height hour hours "
+    "income length level lines mass mileage minute minutes money months odometer of orders per "
+    "points population pressure price profit quantity rank rate rating revenue reynolds salary "
+    "sales score seconds size speed spend spending temp temperature tenure total turnover usage "
+    "value views visits volume wage wealth weight width year years yr jahr année año ano anno 연도 "
+    "cm eur kg km mm usd alter betrag gewicht menge preis umsatz âge montant prix edad importe "
+    "precio"
 )
 _NAMED = vocabulary(
     "name surname username address account client cust customer employee participant patient "
