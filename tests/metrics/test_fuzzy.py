@@ -56,8 +56,8 @@ def test_memberships_and_centres_that_cannot_be_scored_are_refused(shares, cente
 
 
 def test_memberships_and_centres_in_dataframes_are_matched_by_label():
-    table = pd.DataFrame({"x": [0, 1, 5, 6], "y": [9, 8, 1, 3]})
-    shares = pd.DataFrame([[1.0, 0.0], [0.9, 0.1], [0.1, 0.9], [0.0, 1.0]])
+    table = pd.DataFrame({"x": [0, 1, 5, 6], "y": [9, 8, 1, 3]}, list("abcd"))
+    shares = pd.DataFrame([[1.0, 0.0], [0.9, 0.1], [0.1, 0.9], [0.0, 1.0]], table.index)
     centers = pd.DataFrame({"x": [0.5, 5.5], "y": [8.5, 2.0]})
     reordered = fuzzy_indices(table.iloc[[2, 0, 3, 1]], shares, centers[["y", "x"]])
     assert_allclose(reordered, fuzzy_indices(table.to_numpy(), shares, centers))

@@ -29,3 +29,8 @@ def test_blanks_filled_with_the_mean_add_no_cluster(blobs, quick, rng):
     X[is_filled, 2] = X[~is_filled, 2].mean()
     selection = quick(X)
     assert (selection.best_k, selection.verdict) == (3, "strong")
+
+
+def test_a_group_of_equal_rows_between_two_others_is_not_taken_for_imputed(quick, rng):
+    balances = np.r_[rng.normal(-100, 10, 100), np.zeros(100), rng.normal(100, 10, 100)]
+    assert quick(balances[:, None]).best_k == 3

@@ -137,3 +137,14 @@ def test_two_categories_that_only_agree_with_each_other_yield_to_groups_in_numbe
     pair = {"married": married, "owner": married ^ (rng.random(len(X)) < 0.2)}
     assert unrelated(pd.DataFrame(X).assign(**pair)) == ["married", "owner"]
     assert unrelated(pd.DataFrame(rng.normal(size=X.shape)).assign(**pair)) == []
+
+
+def test_three_exact_markers_are_the_finding_beside_noise(rng):
+    markers = {name: np.array(list(name))[np.arange(300) % 3] for name in ("abc", "xyz", "uvw")}
+    analysis = analyze(pd.DataFrame(rng.normal(size=(300, 2))).assign(**markers))
+    assert (analysis.k, analysis.verdict) == (3, "strong")
+
+
+def test_a_rounded_number_with_several_humps_stays(blobs, rng):
+    X, _ = blobs()
+    assert unrelated(pd.DataFrame(X).assign(t=rng.choice([0, 1, 10, 11, 20, 21], len(X)))) == []

@@ -61,3 +61,14 @@ def test_a_column_that_is_given_the_role_of_a_number_has_no_codes():
 def test_a_code_with_a_decimal_is_known_in_single_precision():
     readings = np.r_[[99.9] * 3, np.linspace(10, 30, 200)].astype(np.float32)
     assert prepare(pd.DataFrame({"x": readings})).outliers.sum() == 3
+
+
+@pytest.mark.parametrize("small", [[-2], [-3, -2, -1], [8, 9]])
+def test_a_group_of_small_whole_numbers_keeps_its_values(small):
+    rng = np.random.default_rng(0)
+    values = np.vstack(
+        [rng.integers(1, 5, (240, 3)) + 2 * (small[0] < 0), rng.choice(small, (60, 3))]
+    )
+    prepared = prepare(pd.DataFrame(values))
+    assert prepared.fit_rows.all()
+    assert not prepared.matrix.has_blanks

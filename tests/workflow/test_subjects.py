@@ -25,7 +25,7 @@ def test_one_lump_of_customers_stays_one_however_often_they_order():
 
 def test_an_identifier_that_settles_nothing_leaves_every_row_as_evidence():
     table, _ = numbers()
-    notes = covey.analyze(table.assign(store_id=np.arange(len(table)) % 12)).notes
+    notes = covey.analyze(table.assign(store_id=np.arange(len(table)) % 40)).notes
     assert "Rows with the same" not in " ".join(notes)
 
 

@@ -29,7 +29,7 @@ class Groups:
         return [*found, *empty, np.flatnonzero(self.labels >= 0)]
 
     @cached_property
-    def sizes(self) -> Floats:
+    def totals(self) -> Floats:
         """Each cluster's weight."""
         return np.bincount(self.labels + 1, self.weights, self.k + 1)[1:].astype(np.float64)
 
@@ -97,7 +97,7 @@ def compare(variable: Variable, groups: Groups) -> Comparison:
         between = np.nansum(observed[:-1, None] * gaps**2) / observed[-1]
         contrasts = np.where(variances > 0, gaps / np.sqrt(variances), gaps * 0)
         importance = min(between / variances.sum(), 1) if variances.sum() > 0 else 0
-        filled = observed[:-1] / groups.sizes
+        filled = observed[:-1] / groups.totals
     importance = float(np.nan_to_num(importance))
     return Comparison(variable, statistics, shares, contrasts, importance, filled)
 

@@ -130,7 +130,8 @@ def _absurd_notes(
     """Point out codes such as 999 and slips of the keyboard, which bend means and correlations."""
     columns = {name: finite_numbers(table[name]) for name in table if roles[name].kind == "number"}
     columns = {name: values for name, values in columns.items() if not np.isnan(values).all()}
-    extents = learn_bounds(list(columns.values()), [GAP] * len(columns))
+    literal = {j for j, name in enumerate(columns) if roles[name].is_given}
+    extents = learn_bounds(list(columns.values()), [GAP] * len(columns), literal)
     for (name, values), extent in zip(columns.items(), extents, strict=True):
         if len(rows := np.flatnonzero(extent.sound.flag(values))):
             cells = [f"{values[row]:.15g} in {name_row(row)}" for row in rows[:_CELLS_NAMED]]

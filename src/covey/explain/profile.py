@@ -130,7 +130,7 @@ def profile_typed(
     clusters = clusters.rename("cluster")
     sizes = np.bincount(labels + 1, minlength=len(clusters) + 1)[1:]
     groups = _group(labels, len(clusters), weights)
-    totals = np.bincount(groups.labels + 1, groups.weights, groups.k + 1)[1:]
+    totals = groups.totals
     shares = totals / totals.sum()
     comparisons = _compare_columns(table, roles, groups, n_jobs)
     telling = [

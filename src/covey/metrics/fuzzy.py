@@ -37,7 +37,8 @@ def fuzzy_indices(
     X : dataframe or array
         The rows as they were clustered. Blanks are skipped.
     memberships, centers, m
-        A fit's memberships (rows by clusters), centres and fuzziness.
+        A fit's memberships (rows by clusters), centres and fuzziness. Dataframes with labels of
+        their own are matched to `X` by those.
     alpha : float
         The fuzzy silhouette weights each row by the gap between its two largest memberships, to
         this power.
@@ -84,7 +85,7 @@ def fuzzy_indices(
 
 def _matched(given: Any, labels: pd.Index, axis: Literal[0, 1] = 0) -> Any:
     """Put a dataframe's rows or columns in the table's order, if it has the same labels."""
-    if not isinstance(given, pd.DataFrame):
+    if not isinstance(given, pd.DataFrame) or isinstance(given.axes[axis], pd.RangeIndex):
         return given
     positions = pd.Series(range(given.shape[axis]), given.axes[axis])
     return given.take(in_order_of(labels, positions).to_numpy(), axis=axis)

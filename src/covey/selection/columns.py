@@ -65,8 +65,8 @@ def is_in_lumps(column: Floats, mass: Floats) -> bool:
     steps, below = np.diff(values), np.bincount(ties, mass[seen]).cumsum()
     beside = np.minimum(np.append(steps[1:], np.inf), np.append(np.inf, steps[:-1]))
     is_gap = (steps > _GAP_IN_STEPS * beside) | (len(values) == 2)
-    if is_gap[1:-1].sum() == 1 and np.allclose(steps[~is_gap], steps[0]):
-        return False  # Even scores on each side of a gap are two humps.
+    if np.diff([-1, *np.flatnonzero(is_gap), len(steps)]).min() > 1:
+        return False  # With several values between any two gaps, those are humps.
     smaller_side = np.minimum(below, below[-1] - below)[:-1]
     return bool((is_gap & (smaller_side >= max(_FEWEST_IN_LUMP, _LEAST_LUMP * below[-1]))).any())
 

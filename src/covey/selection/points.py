@@ -56,8 +56,11 @@ def _smooth(values: Floats, rng: np.random.Generator) -> Floats:
     values = values[:, np.fmax.reduce(values, axis=0) > np.fmin.reduce(values, axis=0)]
     if not values.size:
         return values
-    columns = values.T[~find_bands(values)]
-    values = np.column_stack([spread_ties(without_imputed(column), rng) for column in columns])
+    given = values[:, ~find_bands(values)]
+    values = np.column_stack([without_imputed(column) for column in given.T])
+    is_all_piled = np.isnan(values).all(axis=1)  # Such rows are a group that sits in the middle.
+    values[is_all_piled] = given[is_all_piled]
+    values = np.column_stack([spread_ties(column, rng) for column in values.T.copy()])
     ordered, counts = np.sort(values, axis=0), (~np.isnan(values)).sum(axis=0)
     low, middle, high = np.take_along_axis(ordered, np.outer([1, 5, 9], counts) // 10, axis=0)
     reach = _FARTHEST * (high - low)

@@ -24,7 +24,8 @@ from covey.table.matrix import Matrix
 from covey.table.weights import check_weights
 
 _LEAST_ASSOCIATION = 0.1  # Squared correlations (phi squared), summed over the other columns.
-_MOST_OF_THE_TABLE = 0.65
+_LOOSE_PAIR = 0.5  # Two categories that agree more than this mark groups.
+_MOST_OF_THE_TABLE, _MANY_AGREEING = 0.65, 3
 _ENOUGH_ROWS = 80  # Fewer often fail to show a relation, and a measurement would be lost.
 _PROBED = 200
 _AXES = 3
@@ -46,11 +47,11 @@ class _Relevance(NamedTuple):
 def unrelated_categories(
     matrix: Matrix, sample_weight: Any = None, random_state: Any = 0
 ) -> list[Hashable]:
-    """Name the categories that no other column bears out, unless nothing else would be left.
+    """Name the columns of levels that no other bears out, unless nothing else would be left.
 
-    A number that is looked up by a category, as a product's price is, counts as one. Where other
-    numbers show groups, so does one with a few values far apart, such as terms of 12, 24 and 60
-    months, and two categories that only bear out each other are named too.
+    Those are categories, and numbers looked up by one, as a product's price is. Where other numbers
+    show groups, they also include numbers with a few values far apart, such as terms of 12, 24 and
+    60 months, and loose pairs of categories.
     """
     has_few_values = count_values(matrix.values[:_PROBED]) <= FEW_VALUES
     if len(matrix.columns) == 1 or not (matrix.is_category | has_few_values).any():
@@ -81,7 +82,7 @@ def telling_categories(seen: Observations) -> Ints:
 
 
 def _test(seen: Observations, is_tested: Bools) -> _Relevance:
-    """Test some columns, and the numbers that are looked up by a category."""
+    """Find what bears out each tested column, and each number looked up by a category."""
     matrix, links, associations = seen.matrix, list(find_lookups(seen.matrix)), []
     unrelated, in_pairs, looked_up = np.zeros((3, len(is_tested)), dtype=bool)
     looked_up[[number for _, number in links]] = True
@@ -104,15 +105,18 @@ def _families(links: list[tuple[int, int]], matrix: Matrix) -> Ints:
     graph = coo_array((np.ones(len(links)), tuple(ends)), shape=(n_columns, n_columns))
     families = connected_components(graph, directed=False)[1]
     in_largest = families == np.bincount(families).argmax()
-    if in_largest.mean() >= _MOST_OF_THE_TABLE and not _shows_groups(matrix, ~in_largest):
+    n_agreeing = np.count_nonzero(in_largest & matrix.is_category)
+    are_many = in_largest.mean() >= _MOST_OF_THE_TABLE or n_agreeing >= _MANY_AGREEING
+    if are_many and not _shows_groups(matrix, ~in_largest):
         return np.arange(n_columns)  # That so many agree is the table's only finding.
     return families
 
 
 def _stand_in_pairs(support: Floats, tested: Ints) -> Bools:
-    """Mark each tested column that only one other bears out, which only it bears out in turn."""
+    """Mark the tested columns that bear each other out loosely, in pairs, and nothing else."""
     partners = support.argmax(axis=1)
     leans_on_one = support.sum(axis=1) - support.max(axis=1) < _LEAST_ASSOCIATION
+    leans_on_one &= support.max(axis=1) < _LOOSE_PAIR
     partner_of = dict(zip(tested[leans_on_one], partners[leans_on_one], strict=True))
     return np.array([partner_of.get(partner_of.get(j)) == j for j in tested])
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from covey.arrays import Bools, Floats
-from covey.table.codes import are_codes, are_prices, without_codes
+from covey.table.codes import are_a_group, are_prices, are_usual_codes, without_codes
 from covey.table.columnwise import map_columns
 from covey.table.scaling import measure
 
@@ -31,6 +31,7 @@ _VAST_GAP = 1000.0
 _TOGETHER = 5.0  # In standard deviations of the other rows.
 _ALIKE = 3.0  # A ratio of distances from the median.
 _FEW_ROWS = 10
+_WITNESSES = 16  # Columns in which rows with small codes may show that they are a group.
 _UNLIKELY = 1e-3
 
 
@@ -54,11 +55,11 @@ class Bounds:
         absurd = (values < self.low) | (values > self.high)
         if len(outside := values[absurd]):
             beyond = (outside < self.floor) | (outside > self.ceiling)
-            absurd[absurd] = beyond | self.are_codes(outside)
+            absurd[absurd] = beyond | self.flag_codes(outside)
         return absurd
 
-    def are_codes(self, values: Floats) -> Bools:
-        return are_codes(values, self.low, self.high) | np.isin(values, self.codes)
+    def flag_codes(self, values: Floats) -> Bools:
+        return are_usual_codes(values, self.low, self.high) | np.isin(values, self.codes)
 
 
 class Extent(NamedTuple):
@@ -77,7 +78,11 @@ def learn_bounds(
     """
 
     def alone(j: int) -> Bounds:
-        return _bounds_alone(columns[j], gaps[j], is_literal=j in literal)
+        bounds = _bounds_alone(columns[j], gaps[j], is_literal=j in literal)
+        others = [values for i, values in enumerate(columns[:_WITNESSES]) if i != j]
+        if bounds.codes and are_a_group(np.isin(columns[j], bounds.codes), others):
+            return _bounds_alone(columns[j], gaps[j], is_literal=True)
+        return bounds
 
     bulks = map_columns(alone, range(len(columns)), max(map(len, columns), default=0))
     widened = dict(_take_in_clusters(columns, bulks))
@@ -147,7 +152,7 @@ def _reach(distances: Floats, gap: float) -> float:
 def _far(values: Floats, bounds: Bounds) -> Bools:
     """Flag the absurd values that could yet prove to be a cluster."""
     far = (values < bounds.floor) | (values > bounds.ceiling)
-    far[far] = ~bounds.are_codes(values[far])
+    far[far] = ~bounds.flag_codes(values[far])
     return far
 
 

@@ -1,5 +1,7 @@
 """Numbers that stand for a missing value, such as 999 among ages or -1 among scores."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from covey.arrays import Bools, Floats
@@ -16,9 +18,10 @@ _CODES = np.concatenate(
 _BELOW_ZERO, _ABOVE_A_SCALE = [-9, -8, -7, -3, -2, -1], [7, 8, 9]
 _MOST_CODED = 0.25  # More of the rows are a group of their own, unless they share a -1 or a -9.
 _GAP_IN_STEPS = 2
+_APART, _TIGHT = 2.5, 0.35  # In standard deviations of the other rows.
 
 
-def are_codes(values: Floats, low: float, high: float) -> Bools:
+def are_usual_codes(values: Floats, low: float, high: float) -> Bools:
     """Flag the usual codes that lie well outside the range, or below zero when nothing else is."""
     margin = 2 * (high - low) or np.inf
     apart = (values > high + margin) | (values < low - margin) | ((values <= -99) & (low >= 0))
@@ -26,12 +29,28 @@ def are_codes(values: Floats, low: float, high: float) -> Bools:
 
 
 def without_codes(ordered: Floats) -> tuple[Floats, tuple[float, ...]]:
-    """Take the codes out of sorted values. Also list those that `are_codes` could not know."""
+    """Take the codes out of sorted values. Also list the small ones, the column's own."""
     ordered = _without_usual_codes(ordered)
     first = _count_negative_codes(ordered)
     stop = len(ordered) - _count_codes_above_a_scale(ordered[first:])
     small = np.unique(np.concatenate([ordered[:first], ordered[stop:]]))
     return ordered[first:stop], tuple(small.tolist())
+
+
+def are_a_group(rows: Bools, others: Sequence[Floats]) -> bool:
+    """Tell whether some rows lie apart or close together in another column.
+
+    Their small "codes" are then likelier to be that group's own values.
+    """
+    for values in others:
+        own, rest = (values[side & ~np.isnan(values)] for side in (rows, ~rows))
+        if len(own) < _FEWEST_SHARING or len(rest) < 2:
+            continue
+        spread = rest.std()
+        is_tight = len(own) >= 2 * _FEWEST_SHARING and own.std() < _TIGHT * spread
+        if is_tight or abs(np.median(own) - np.median(rest)) > _APART * spread:
+            return True
+    return False
 
 
 def are_prices(values: Floats) -> bool:
@@ -51,7 +70,7 @@ def _without_usual_codes(ordered: Floats) -> Floats:
     others = ordered[~suspect]
     if not len(others) or are_prices(_some(others)):
         return ordered
-    suspect[suspect] = are_codes(ordered[suspect], float(others[0]), float(others[-1]))
+    suspect[suspect] = are_usual_codes(ordered[suspect], float(others[0]), float(others[-1]))
     return ordered[~suspect]
 
 

@@ -87,8 +87,8 @@ class Feature:
         if self.bounds is None:
             return state
         # JSON has no infinity.
-        ends = {end: np.clip(at, -_LARGEST, _LARGEST) for end, at in asdict(self.bounds).items()}
-        return {**state, "bounds": ends, "blanks": self.blanks}
+        finite = {key: np.clip(at, -_LARGEST, _LARGEST) for key, at in asdict(self.bounds).items()}
+        return {**state, "bounds": finite, "blanks": self.blanks}
 
     @classmethod
     def import_state(cls, column: Column, saved: Saved) -> "Feature":

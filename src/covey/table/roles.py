@@ -186,7 +186,7 @@ def _infer_from_numbers(
     is_pair = values[:3].tolist() in ([1, 2], [-1, 1]) and len(numbers) >= _FEWEST_CODED
     if is_pair and not names.names_measurement(cells.name):
         return Role("category", "it holds only two codes")
-    if _are_packed_dates(values):
+    if _are_packed_dates(values) or (_are_months(values) and not names.names_quantity(cells.name)):
         return Role("date", "it holds dates written in digits, with the year first")
     if reason := identifiers.why_numbers_identify(cells, values, counts, is_first, count_rows):
         return Role("identifier", reason)
@@ -207,9 +207,12 @@ def _are_whole(numbers: Any) -> bool:
     return bool(((numbers == np.rint(numbers)) & (np.abs(numbers) < np.float64(2**63))).all())
 
 
+def _are_months(values: Ints) -> bool:
+    are_in_range = len(values) >= 4 and values[0] >= 1900_01 and values[-1] <= 2099_12
+    return bool(are_in_range and ((values % 100 >= 1) & (values % 100 <= 12)).all())
+
+
 def _are_packed_dates(values: Ints) -> bool:
-    if len(values) >= 4 and values[0] >= 1900_01 and values[-1] <= 2099_12:
-        return bool(((values % 100 >= 1) & (values % 100 <= 12)).all())
     if len(values) < 5 or values[0] < 1900_01_01 or values[-1] > 2099_12_31:
         return False
     month, day = values // 100 % 100, values % 100

@@ -39,7 +39,7 @@ def routine_codes(numbers: pd.DataFrame) -> dict[Hashable, tuple[float, ...]]:
 def _own_codes(values: Floats, bounds: Bounds, most: float) -> tuple[float, ...]:
     """List the known codes, and any other absurd value that is routine all by itself."""
     absurd, counts = np.unique(values[bounds.flag(values)], return_counts=True)
-    return tuple(absurd[bounds.are_codes(absurd) | (counts > most)].tolist())
+    return tuple(absurd[bounds.flag_codes(absurd) | (counts > most)].tolist())
 
 
 def _shared_codes(

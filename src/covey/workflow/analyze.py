@@ -47,8 +47,8 @@ def analyze(
 ) -> Analysis:
     """Find a table's clusters: how many, whether they are real, and what sets each apart.
 
-    Identifiers, dates, free text and unrelated categories stay out of the distance, and rows with
-    absurd values stay out of the fit. The result's `notes` give every such decision.
+    Identifiers, dates, free text and unrelated columns of levels stay out of the distance, and rows
+    with absurd values stay out of the fit. The result's `notes` give every such decision.
 
     Parameters
     ----------

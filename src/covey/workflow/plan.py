@@ -85,7 +85,7 @@ def make_plan(source: Source, settings: Settings) -> Plan:
         subjects = prepared.table[name].iloc[rows]
         notes.append(
             f"Rows with the same {name!r} repeat most of their values, so k and the verdict count "
-            "each once. To cluster those and not their rows, sum up each in one row first."
+            "each set of them once. To cluster the sets, sum up each one in a single row first."
         )
     return Plan(settings, prepared, rows, matrix, weights, subjects, estimator, ks, notes)
 

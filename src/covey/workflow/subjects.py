@@ -8,7 +8,7 @@ from covey.selection.derived import are_constant_within
 from covey.table.features import Prepared
 
 _PROBED = 20_000
-_FEWEST_SUBJECTS = 10
+_FEWEST_SUBJECTS = 30  # Fewer are stores or classes, and could show no groups by themselves.
 _ROWS_PER_SUBJECT = 2
 
 

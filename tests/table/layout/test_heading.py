@@ -74,3 +74,12 @@ def test_an_odd_first_record_is_no_heading(top, row, read_text):
     table = read_text(top + "".join(map(row.format, range(2, 9))))
     assert len(table) == 8
     assert "Date:" not in table
+
+
+@pytest.mark.parametrize("index", [range(6), list("uvwxyz")])
+@pytest.mark.parametrize("blank", [1, 2])
+def test_an_early_blank_record_under_plain_names_is_no_index_name(index, blank, read_text):
+    table = pd.DataFrame({"age": range(20, 26), "pay": [5.5, 6, 7, 8, 9, 4]}, index, dtype=float)
+    table.iloc[blank] = None
+    found = read_text(table.to_csv())
+    assert (list(found), len(found)) == (["row_id", "age", "pay"], 6)

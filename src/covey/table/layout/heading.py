@@ -19,9 +19,13 @@ def read_stacked_names(block: Block) -> tuple[list[str], int] | None:
     """
     n_index = int(block.is_filled[0].argmax())
     is_index = np.arange(block.text.shape[1]) < n_index
+    upper = block.text[0, n_index:].tolist()
+    # Under one row of different names, a row with an index is a record, as is a blank one below.
+    are_groups = "" in upper or _repeat(upper) or not block.is_filled[1:2, :n_index].any()
     last = min(_MOST_ROWS_BENEATH, len(block) - 2)
-    for i in range(2, last + 1 if n_index else 0):
-        if (block.is_filled[i] == is_index).all() and block.is_filled[i - 1, n_index:].all():
+    for i in range(2, last + 1 if n_index and are_groups else 0):
+        names_index = (block.is_filled[i] == is_index).all() and block.is_word[i, :n_index].all()
+        if names_index and block.is_filled[i - 1, n_index:].all():
             levels = [_spread_right(row) for row in block.text[:i, n_index:].tolist()]
             return [*block.text[i, :n_index], *map(" ".join, zip(*levels, strict=True))], i + 1
     return None

@@ -120,7 +120,7 @@ def _unlabeled(body: pd.DataFrame, labeled: Ints, holds_values: Bools, word_colu
     is_mean = agree.on_mean == np.maximum(agree.n_given, 2)
     is_closing = rows > np.delete(np.arange(len(body)), rows)[-1]
     is_sum &= agree.n_given[is_sum].sum() > 1 and is_sum[~is_closing].all()
-    are_statistics = is_mean[is_closing].any() and is_closing.sum() <= _MOST_STATISTICS
+    are_statistics = is_mean[is_closing].any() and 1 < is_closing.sum() <= _MOST_STATISTICS
     return rows[is_sum | (is_closing & are_statistics)]
 
 
