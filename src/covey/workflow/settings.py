@@ -1,6 +1,6 @@
 """What the caller asked of `analyze`, and the code that asks for it again."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any
@@ -31,6 +31,9 @@ class Settings:
 
     def __post_init__(self) -> None:
         thread_count(self.n_jobs)  # Refuses a bad value before any slow work.
+        for setting in fields(self):
+            if isinstance(value := getattr(self, setting.name), Iterator):  # It would run out.
+                object.__setattr__(self, setting.name, list(value))
 
     def as_code(self, file: Path | None) -> str:
         """Write the call that repeats the analysis. Data given in memory shows as a bare name."""
