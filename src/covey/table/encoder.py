@@ -175,9 +175,11 @@ def _absurd_note(part: Feature, values: Floats, rows: Ints, name_row: RowNamer) 
 
 def _range_notes(part: Feature, values: Floats) -> list[str]:
     """Spot a column in another unit, such as fractions for percentages."""
+    if part.bounds is None or len(values) < _MANY_ROWS:
+        return []
     some = values[:: max(1, len(values) // _SAMPLED)]
     some = some[~np.isnan(some)]
-    if part.bounds is None or len(some) < _MANY_ROWS or part.bounds.holds(some).mean() >= 0.5:
+    if len(some) < _MANY_ROWS or part.bounds.holds(some).mean() >= 0.5:
         return []
     note = (
         f"Most values of {part.name!r} lie outside the range that the model was fitted on, "
